@@ -1,0 +1,76 @@
+"""Discrete AdaBoost for labels of -1 and +1."""
+
+from typing import NamedTuple
+
+from .exact import HALF, NOISE, ONE, ZERO, Q, Undefined, Vector, log, shorten, spread, total, vector
+from .trees import LEAST_SQUARES, Branch, Cut, Features, best_cuts, cuts, predict
+
+
+class Round(NamedTuple):
+    stump: Branch
+    outputs: Vector
+    error: Q
+    alpha: Q
+    weights: Vector
+    predictions: Vector
+
+
+def weighted_error(y: Vector, h: Vector, w: Vector) -> Q:
+    if any(abs(label) != 1 for label in (*y, *h)):
+        raise Undefined("AdaBoost needs labels and outputs of -1 and +1")
+    return total(w[y != h]) / total(w)
+
+
+def alpha(error: Q, factor: Q = HALF) -> Q:
+    """factor * ln((1 - error) / error), for 0 < error < 1."""
+    return log((1 - error) / error) * factor
+
+
+def new_weights(y: Vector, h: Vector, w: Vector, error: Q) -> Vector:
+    """The normalised weights, which stay rational: w / (2 error) if wrong and w / (2 (1 - error)) if right."""
+    if not 0 < error < 1:
+        raise Undefined("the error must lie between 0 and 1")
+    scaled = w / vector(1 - error if right else error for right in y == h)
+    return scaled / total(scaled)
+
+
+def cut_error(cut: Cut) -> Q:
+    """The weighted error of the better of the two stumps at a cut of w * y with weights w."""
+    return HALF - abs(cut.left_sum - cut.right_sum) / (2 * (cut.left_weight + cut.right_weight))
+
+
+def best_splits(X: Features, y: Vector, w: Vector, criterion: str = "error") -> list[Cut]:
+    """The cuts that tie for the least weighted "error", or the least weighted "gini" impurity."""
+    # For two classes, the drop in Gini impurity is proportional to the drop in weighted SSE.
+    return best_cuts(cuts(X, w * y, w), LEAST_SQUARES.gain if criterion == "gini" else lambda cut: -cut_error(cut))
+
+
+def stump_at(cut: Cut, criterion: str = "error") -> Branch:
+    """By "error" the two sides predict different classes; by "gini" each takes its weighted majority."""
+    if criterion == "gini":
+        return Branch(cut.feature, cut.threshold, _vote(cut.left_sum), _vote(cut.right_sum))
+    left = _vote(cut.left_sum - cut.right_sum)
+    return Branch(cut.feature, cut.threshold, left, -left)
+
+
+def _vote(margin: Q) -> Q:
+    return ONE if margin > 0 else -ONE
+
+
+def boost(X: Features, y: Vector, rounds: int, criterion: str = "error") -> list[Round]:
+    """Stop at a stump no better than chance, or after a perfect one, whose infinite alpha is recorded as 1."""
+    w, F = spread(Q(1, len(y)), len(y)), spread(ZERO, len(y))
+    history = []
+    for _ in range(rounds):
+        stump = stump_at(best_splits(X, y, w, criterion)[0], criterion)
+        h = predict(stump, X)
+        error = weighted_error(y, h, w)
+        if error >= HALF - NOISE:
+            break
+        say = alpha(error) if error else ONE
+        w = shorten(new_weights(y, h, w, error)) if error else w
+        F = h * say + F
+        history.append(Round(stump, h, error, say, w, F))
+        if not error:
+            break
+    return history

@@ -1,0 +1,144 @@
+"""Exact numbers and vectors of them. Only logs, exponentials and roots are approximate."""
+
+from collections.abc import Callable, Iterable
+from decimal import Context, Decimal
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from quicktions import Fraction
+
+Q: TypeAlias = Fraction
+Vector: TypeAlias = np.ndarray
+Numbers: TypeAlias = Any  # a Q or a Vector
+
+ZERO, HALF, ONE = Q(0), Q(1, 2), Q(1)
+# Far above the error of an approximate value and far below any real difference.
+NOISE = Q(1, 10**30)
+
+# Decimal gives the same digits on every platform; the C library's exp and log do not.
+_DECIMAL = Context(prec=40)
+_LARGEST_EXPONENT = 700
+
+
+class Undefined(ArithmeticError):
+    """A calculation that has no value for these numbers."""
+
+
+def vector(values: Iterable[Any]) -> Vector:
+    return np.fromiter(values, dtype=object)
+
+
+def rows(value: Numbers) -> list[Any]:
+    """The components of a vector, or a lone number as a list of one."""
+    return value.tolist() if type(value) is Vector else [value]
+
+
+def spread(value: Numbers, length: int) -> Vector:
+    """A constant repeated for each row; a vector as it is."""
+    return value if type(value) is Vector else vector([value] * length)
+
+
+def elementwise(function: Callable[[Q], Q]) -> Callable[[Numbers], Numbers]:
+    def apply(value: Numbers) -> Numbers:
+        return vector(map(function, value.tolist())) if type(value) is Vector else function(value)
+
+    return apply
+
+
+def total(values: Numbers) -> Q:
+    return sum(rows(values), ZERO)
+
+
+def mean(values: Numbers) -> Q:
+    listed = rows(values)
+    if not listed:
+        raise Undefined("there are no rows to average")
+    return sum(listed, ZERO) / len(listed)
+
+
+def quantile(values: Numbers, q: Q = HALF, rule: str = "midpoint") -> Q:
+    """The q-quantile, 0 < q < 1.
+
+    "lower" takes the ceil(qn)-th smallest. "midpoint" does too, but averages it with the next when qn is whole.
+    "interpolate" reads between neighbours at position 1 + q(n - 1).
+    """
+    ordered = sorted(rows(values))
+    if not ordered:
+        raise Undefined("there are no rows to take a quantile of")
+    if rule == "interpolate":
+        index, fraction = divmod(q * (len(ordered) - 1), 1)
+        return ordered[index] + fraction * (ordered[index + 1] - ordered[index]) if fraction else ordered[index]
+    index, fraction = divmod(q * len(ordered), 1)
+    if fraction:
+        return ordered[index]
+    return ordered[index - 1] if rule == "lower" else (ordered[index - 1] + ordered[index]) / 2
+
+
+def round_to(value: Q, places: int) -> Q:
+    """Round half away from zero."""
+    scale, top, bottom = 10**places, value.numerator, value.denominator
+    if scale % bottom == 0:
+        return value
+    units = (2 * abs(top) * scale + bottom) // (2 * bottom)
+    return Q(units if top > 0 else -units, scale)
+
+
+def _approximate(function: Callable[[Decimal], Decimal], value: Q) -> Q:
+    result = Q(function(_DECIMAL.divide(value.numerator, value.denominator)))
+    # exp(ln 3) is exactly 3: a result that is a simple fraction to 35 digits is that fraction.
+    simple = result.limit_denominator(10**9)
+    return simple if abs(simple - result) * 10**35 <= abs(result) else result
+
+
+@elementwise
+@lru_cache(maxsize=8192)
+def exp(value: Q) -> Q:
+    if abs(value) > _LARGEST_EXPONENT:
+        raise Undefined(f"the exponent is beyond ±{_LARGEST_EXPONENT}")
+    return _approximate(_DECIMAL.exp, value)
+
+
+@elementwise
+@lru_cache(maxsize=8192)
+def log(value: Q) -> Q:
+    if value <= 0:
+        raise Undefined("the log of a number that is not positive")
+    return _approximate(_DECIMAL.ln, value)
+
+
+@elementwise
+def sqrt(value: Q) -> Q:
+    if value < 0:
+        raise Undefined("the square root of a negative number")
+    return _approximate(_DECIMAL.sqrt, value)
+
+
+@elementwise
+def shorten(value: Q) -> Q:
+    """Cut a fraction of over 150 digits to 40 significant ones: over many rounds the digits would keep doubling."""
+    if value.denominator.bit_length() <= 500:
+        return value
+    return Q(_DECIMAL.divide(value.numerator, value.denominator))
+
+
+@elementwise
+def sign(value: Q) -> Q:
+    return ONE if value > 0 else -ONE if value < 0 else ZERO
+
+
+@elementwise
+@lru_cache(maxsize=8192)
+def sigmoid(score: Q) -> Q:
+    odds = exp(score)
+    p = odds / (odds + 1)
+    if p.denominator < 10**18:
+        return p
+    # As decimals, a column of these sums without its denominators multiplying. The smaller tail keeps its digits.
+    tail = min(p, 1 - p)
+    tail = Q(_DECIMAL.divide(tail.numerator, tail.denominator))
+    return tail if score < 0 else 1 - tail
+
+
+def logit(probability: Numbers) -> Numbers:
+    return log(probability / (1 - probability))

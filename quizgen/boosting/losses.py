@@ -1,0 +1,153 @@
+"""The losses. Each gives what the boosting loop needs: value, slope, curvature, start and leaf."""
+
+from typing import Protocol
+
+from .exact import HALF, ONE, ZERO, Numbers, Q, Undefined, elementwise, exp, log, logit, mean, quantile, rows, sigmoid, total
+
+
+class Loss(Protocol):
+    """The loss of one observation y at raw score F. Arguments are numbers or vectors."""
+
+    def value(self, y: Numbers, F: Numbers) -> Numbers: ...
+
+    def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers: ...
+
+    def hessian(self, y: Numbers, F: Numbers) -> Numbers: ...
+
+    def start(self, y: Numbers) -> Q:
+        """The constant prediction that boosting starts from."""
+
+    def leaf(self, y: Numbers, F: Numbers) -> Q:
+        """The value of a leaf that holds these rows."""
+
+
+class Squared:
+    """factor * (y - F)^2, where the factor is 1/2 or 1."""
+
+    def __init__(self, factor: Q = HALF) -> None:
+        self.factor = factor
+
+    def value(self, y: Numbers, F: Numbers) -> Numbers:
+        r = y - F
+        return r * r * self.factor
+
+    def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
+        return (y - F) * (2 * self.factor)
+
+    def hessian(self, y: Numbers, F: Numbers) -> Numbers:
+        return (y - F) * 0 + 2 * self.factor
+
+    def start(self, y: Numbers) -> Q:
+        return mean(y)
+
+    def leaf(self, y: Numbers, F: Numbers) -> Q:
+        return mean(y - F)
+
+    def change(self, r: Numbers, correction: Numbers) -> Numbers:
+        """How a correction c changes the loss of a row with residual r: -rc + c^2/2 for the half loss."""
+        return (correction - r * 2) * correction * self.factor
+
+
+class Quantile:
+    """The pinball loss: q r above the prediction and (q - 1) r below, r = y - F, times `weight`.
+
+    The loss has a corner at r = 0, so `at_zero` says which slope to use: "zero", "positive" or "negative".
+    """
+
+    def __init__(self, q: Q, rule: str = "midpoint", at_zero: str = "zero", weight: Q = ONE) -> None:
+        self.q, self.rule = q, rule
+        above, below = q * weight, (q - 1) * weight
+        corner = {"zero": ZERO, "positive": above, "negative": below}[at_zero]
+        self._slope = elementwise(lambda r: above if r > 0 else below if r < 0 else corner)
+
+    def value(self, y: Numbers, F: Numbers) -> Numbers:
+        return (y - F) * self._slope(y - F)
+
+    def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
+        return self._slope(y - F)
+
+    def hessian(self, y: Numbers, F: Numbers) -> Numbers:
+        return (y - F) * 0
+
+    def start(self, y: Numbers) -> Q:
+        return quantile(y, self.q, self.rule)
+
+    def leaf(self, y: Numbers, F: Numbers) -> Q:
+        return quantile(y - F, self.q, self.rule)
+
+
+def absolute(rule: str = "midpoint", at_zero: str = "zero") -> Quantile:
+    """|y - F|, which is twice the pinball loss at the median."""
+    return Quantile(HALF, rule, at_zero, weight=Q(2))
+
+
+class Huber:
+    """r^2/2 while |r| <= delta and delta(|r| - delta/2) beyond, with Friedman's one-step leaf."""
+
+    def __init__(self, delta: Q, rule: str = "midpoint") -> None:
+        self.delta, self.rule = delta, rule
+        self.clip = elementwise(lambda r: max(-delta, min(delta, r)))
+
+    def value(self, y: Numbers, F: Numbers) -> Numbers:
+        clipped = self.clip(y - F)
+        return clipped * (y - F - clipped / 2)
+
+    def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
+        return self.clip(y - F)
+
+    def hessian(self, y: Numbers, F: Numbers) -> Numbers:
+        return elementwise(lambda r: ONE if abs(r) <= self.delta else ZERO)(y - F)
+
+    def start(self, y: Numbers) -> Q:
+        return quantile(y, HALF, self.rule)
+
+    def leaf(self, y: Numbers, F: Numbers) -> Q:
+        median = self.start(y - F)
+        return median + mean(self.clip(y - F - median))
+
+
+def newton_step(loss: Loss, y: Numbers, F: Numbers) -> Q:
+    return total(loss.negative_gradient(y, F)) / total(loss.hessian(y, F))
+
+
+class LogLoss:
+    """-y ln p - (1 - y) ln(1 - p) for y in {0, 1}, where F is the log-odds of p. A leaf is one Newton step."""
+
+    def value(self, y: Numbers, F: Numbers) -> Numbers:
+        return log(exp(F) + 1) - _binary(y) * F
+
+    def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
+        return _binary(y) - sigmoid(F)
+
+    def hessian(self, y: Numbers, F: Numbers) -> Numbers:
+        p = sigmoid(F)
+        return p * (1 - p) + y * 0
+
+    def start(self, y: Numbers) -> Q:
+        return logit(mean(_binary(y)))
+
+    leaf = newton_step
+
+
+class Poisson:
+    """e^F - yF for a count y, where F is the log of the expected count. A leaf is one Newton step."""
+
+    def value(self, y: Numbers, F: Numbers) -> Numbers:
+        return exp(F) - y * F
+
+    def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
+        return y - exp(F)
+
+    def hessian(self, y: Numbers, F: Numbers) -> Numbers:
+        return exp(F) + y * 0
+
+    def start(self, y: Numbers) -> Q:
+        return log(mean(y))
+
+    leaf = newton_step
+
+
+def _binary(y: Numbers) -> Numbers:
+    if any(label != 0 and label != 1 for label in rows(y)):
+        raise Undefined("log loss needs labels of 0 and 1")
+    return y

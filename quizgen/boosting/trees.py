@@ -1,0 +1,174 @@
+"""Regression trees. A least-squares tree is the second-order tree with unit Hessians and no penalty."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from .exact import NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, spread, total, vector
+
+Features: TypeAlias = np.ndarray  # one vector, or one vector for each feature
+
+
+class Branch(NamedTuple):
+    """A split. Each child is another branch or a leaf's value."""
+
+    feature: int
+    threshold: Q
+    left: "Tree"
+    right: "Tree"
+
+
+Tree: TypeAlias = Branch | Q
+
+
+class Cut(NamedTuple):
+    """A candidate split with the sums of targets and of weights on each side."""
+
+    feature: int
+    threshold: Q
+    left_sum: Q
+    left_weight: Q
+    right_sum: Q
+    right_weight: Q
+
+
+class Growth(NamedTuple):
+    """How a tree is grown. `prune_after` grows to full depth and prunes upwards; otherwise a weak split stops it."""
+
+    depth: int = 1
+    penalty: Q = ZERO
+    gamma: Q = ZERO
+    min_weight: Q = ZERO
+    gain_factor: Q = ONE
+    prune_after: bool = True
+    keep_equal: bool = True
+
+    def gain(self, cut: Cut) -> Q:
+        """R_L^2/(H_L + penalty) + R_R^2/(H_R + penalty) - R^2/(H + penalty); by default, the drop in SSE."""
+        _, _, left, left_weight, right, right_weight = cut
+        both, penalty = left + right, self.penalty
+        children = left * left / (left_weight + penalty) + right * right / (right_weight + penalty)
+        return (children - both * both / (left_weight + right_weight + penalty)) * self.gain_factor
+
+    def allows(self, cut: Cut) -> bool:
+        return cut.left_weight >= self.min_weight and cut.right_weight >= self.min_weight
+
+    def pays(self, gain: Q) -> bool:
+        return gain >= self.gamma if self.keep_equal else gain > self.gamma
+
+
+LEAST_SQUARES = Growth()
+
+
+class Search(NamedTuple):
+    """What happened at one node while a tree grew. `path` holds (feature, threshold, went left) from the root."""
+
+    path: tuple[tuple[int, Q, bool], ...]
+    cuts: list[Cut]
+    best: list[Cut]
+    kept: bool
+
+
+def columns(X: Features) -> list[Vector]:
+    return [X] if X.ndim == 1 else list(X)
+
+
+def cuts(X: Features, targets: Vector, weights: Numbers = ONE) -> list[Cut]:
+    """Every midpoint between adjacent values, by feature and then by threshold."""
+    target_of, weight_of = targets.tolist(), spread(weights, len(targets)).tolist()
+    all_sum, all_weight = sum(target_of, ZERO), sum(weight_of, ZERO)
+    found = []
+    for feature, column in enumerate(columns(X)):
+        x = column.tolist()
+        order = sorted(range(len(x)), key=x.__getitem__)
+        left = weight = ZERO
+        for row, following in zip(order, order[1:]):  # noqa: RUF007
+            left += target_of[row]
+            weight += weight_of[row]
+            if x[row] != x[following]:
+                found.append(Cut(feature, (x[row] + x[following]) / 2, left, weight, all_sum - left, all_weight - weight))
+    return found
+
+
+def best_cuts(candidates: Sequence[Cut], score: Callable[[Cut], Q]) -> list[Cut]:
+    """The cuts that share the highest score. The first is the lowest threshold of the first feature."""
+    if not candidates:
+        raise Undefined("no split is possible")
+    scores = [score(cut) for cut in candidates]
+    floor = max(scores) - NOISE
+    return [cut for cut, value in zip(candidates, scores) if value >= floor]
+
+
+def goes_left(x: Numbers, threshold: Q, equal_goes_left: bool = False) -> Numbers:
+    return x <= threshold if equal_goes_left else x < threshold
+
+
+def sides(x: Vector, threshold: Q, equal_goes_left: bool = False) -> tuple[Vector, Vector]:
+    """Masks of the rows on the left and on the right."""
+    left = goes_left(x, threshold, equal_goes_left)
+    if not 0 < np.count_nonzero(left) < len(x):
+        raise Undefined("the threshold leaves one side empty")
+    return left, ~left
+
+
+def grow(
+    X: Features,
+    targets: Vector,
+    weights: Numbers = ONE,
+    growth: Growth = LEAST_SQUARES,
+    leaf: Callable[[Vector], Q] | None = None,
+) -> tuple[Tree, list[Search]]:
+    """Fit a tree greedily. `leaf` maps row numbers to a value, R / (H + penalty) unless given.
+
+    A split that gains nothing is not made.
+    """
+    table, row_weights = np.atleast_2d(X), spread(weights, len(targets))
+
+    def node(members: Vector, path: tuple[tuple[int, Q, bool], ...]) -> tuple[Tree, list[Search]]:
+        searches = []
+        if len(path) < growth.depth:
+            candidates = cuts(table[:, members], targets[members], row_weights[members])
+            allowed = [cut for cut in candidates if growth.allows(cut)]
+            best = best_cuts(allowed, growth.gain) if allowed else []
+            gain = growth.gain(best[0]) if best else ZERO
+            searches = [Search(path, candidates, best, kept=False)]
+            if gain > NOISE and (growth.prune_after or growth.pays(gain)):
+                feature, threshold = best[0][:2]
+                left_rows, right_rows = sides(table[feature, members], threshold)
+                left, left_searches = node(members[left_rows], (*path, (feature, threshold, True)))
+                right, right_searches = node(members[right_rows], (*path, (feature, threshold, False)))
+                kept = growth.pays(gain) or isinstance(left, Branch) or isinstance(right, Branch)
+                searches = [Search(path, candidates, best, kept), *left_searches, *right_searches]
+                if kept:
+                    return Branch(feature, threshold, left, right), searches
+        if leaf:
+            return leaf(members), searches
+        return total(targets[members]) / (total(row_weights[members]) + growth.penalty), searches
+
+    return node(np.arange(len(targets)), ())
+
+
+def predict(tree: Tree, X: Features, equal_goes_left: bool = False) -> Vector:
+    def output(row: Sequence[Q]) -> Q:
+        node = tree
+        while isinstance(node, Branch):
+            node = node.left if goes_left(row[node.feature], node.threshold, equal_goes_left) else node.right
+        return node
+
+    return vector(map(output, zip(*columns(X))))
+
+
+def leaves(tree: Tree, path: tuple[tuple[int, Q, bool], ...] = ()) -> Iterator[tuple[tuple[tuple[int, Q, bool], ...], Q]]:
+    """Each leaf's path and value, from left to right."""
+    if isinstance(tree, Branch):
+        yield from leaves(tree.left, (*path, (tree.feature, tree.threshold, True)))
+        yield from leaves(tree.right, (*path, (tree.feature, tree.threshold, False)))
+    else:
+        yield path, tree
+
+
+def map_leaves(tree: Tree, function: Callable[[Q], Q]) -> Tree:
+    if isinstance(tree, Branch):
+        return tree._replace(left=map_leaves(tree.left, function), right=map_leaves(tree.right, function))
+    return function(tree)

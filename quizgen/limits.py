@@ -1,0 +1,36 @@
+"""Sizes past which input is refused. docs/performance.md lists them, and a test keeps that list true."""
+
+TEMPLATE_BYTES = 100_000
+YAML_DEPTH = 12
+YAML_VALUES = 5_000  # counted with every alias expanded
+NAMES = 100  # draws and steps in a template
+PARTS = 26
+OPTIONS = 12  # shown in one part
+PROBLEMS = 200
+PLACES = 8
+EXPRESSION_LENGTH = 1_000
+EXPRESSION_DEPTH = 30
+VECTOR_LENGTH = 100
+NUMBER_DIGITS = 1_000  # of a numerator or a denominator
+POWER = 100
+TEXT_LENGTH = 20_000  # of one text once it is filled in
+TEXT_REPEATS = 2_000  # passes through Jinja loops in one text
+DRAW_ATTEMPTS = 20_000
+DRAW_WORK = 3_000_000  # arithmetic operations spent looking for one variant
+TREE_DEPTH = 4
+
+ANSWER_LENGTH = 500
+ANSWER_DIGITS = 60
+STUDENTS = 50_000
+ID_LENGTH = 200
+ROWS = 1_000_000
+COLUMNS = 5_000
+CELLS = 10_000_000
+FILE_BYTES = 100_000_000  # also a zip or workbook once unpacked
+ZIP_ENTRIES = 60_000
+VARIANTS = 1_000
+
+SOLVE_ROWS = 200
+SOLVE_FEATURES = 10
+SOLVE_ROUNDS = 50
+SOLVE_WORK = 50_000  # rows x features x rounds x depth

@@ -1,0 +1,173 @@
+"""AdaBoost: errors, vote weights, row weights and the final vote."""
+
+from __future__ import annotations
+
+from quizgen.boosting import adaboost
+from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, log, spread, total, vector
+from quizgen.boosting.trees import LEAST_SQUARES, Cut, Features, cuts, predict, sides
+
+from .convention import Convention
+from .model import step
+from .splits import Column, misplace_threshold, show_cuts
+from .writer import Writer
+
+
+def _wrong_rows(y: Vector, h: Vector) -> str:
+    wrong = [str(row) for row, right in enumerate(y == h, 1) if not right]
+    return f"The classifier is wrong on row{'s' if len(wrong) > 1 else ''} {', '.join(wrong)}." if wrong else "No row is wrong."
+
+
+@step("Weighted error", "ada-error", kind="error")
+def weighted_error(c: Convention, y: Vector, h: Vector, w: Vector) -> Q:
+    """The share of the weights w on rows where the outputs h differ from the labels y."""
+    return adaboost.weighted_error(y, h, w)
+
+
+@weighted_error.working
+def _(writer: Writer, y: Vector, h: Vector, w: Vector) -> None:
+    writer.say(f"{_wrong_rows(y, h)} Add the wrong rows' weights{'' if total(w) == 1 else ', and divide by the total $W$'}.")
+    writer.derive("[[<w>]]" if total(w) == 1 else r"\frac{[[<w>]]}{<W>}", w=w[y != h], W=total(w))
+
+
+weighted_error.mistake(
+    "unweighted-error", lambda c, y, h, w: weighted_error(c, y, h, spread(ONE, len(y))), "counts the wrong rows; add their weights"
+)
+weighted_error.mistake(
+    "accuracy-for-error", lambda c, y, h, w: 1 - weighted_error(c, y, h, w), "is the right rows' share; the error is the rest"
+)
+weighted_error.mistake(
+    "unnormalised-weights",
+    lambda c, y, h, w: total(w[y != h]) if total(w) != 1 else None,
+    "is the wrong rows' weight; divide by the total weight",
+)
+
+
+@step("Vote weight", "alpha")
+def vote_weight(c: Convention, error: Numbers) -> Numbers:
+    """AdaBoost's alpha for a classifier with this weighted error."""
+    return adaboost.alpha(error, c.alpha_factor)
+
+
+vote_weight.shown_as(lambda c: (r"\frac{1}{2} " if c.alpha == "half" else "") + r"\ln \frac{1 - <error>}{<error>}")
+vote_weight.misread(
+    "alpha-convention",
+    "alpha",
+    lambda c, _: r"has no half; this sheet's $\alpha$ has one" if c.alpha == "half" else r"has a half; this sheet's $\alpha$ has none",
+)
+vote_weight.mistake("reversed-sign", lambda c, e: -vote_weight(c, e), r"has the ratio upside down; $1 - \epsilon$ is on top")
+vote_weight.mistake("wrong-log-base", lambda c, e: vote_weight(c, e) / log(Q(10)), r"uses $\log_{10}$; use $\ln$")
+vote_weight.mistake("no-log", lambda c, e: (1 - e) / e * c.alpha_factor, "uses the ratio itself; take its natural log")
+
+
+@step("Weights before normalising", "reweight", kind="weights")
+def reweight(c: Convention, y: Vector, h: Vector, w: Vector, alpha: Q) -> Vector:
+    """The weights after a round and before normalising, by the rule that goes with the convention's alpha."""
+    return w * exp(_exponents(c, y, h) * alpha)
+
+
+def _exponents(c: Convention, y: Vector, h: Vector) -> Vector:
+    return -y * h if c.alpha == "half" else (1 - y * h) / 2
+
+
+@reweight.working
+def _(writer: Writer, y: Vector, h: Vector, w: Vector, alpha: Q) -> None:
+    writer.say(f"{_wrong_rows(y, h)} Let $k$ be 1 on a wrong row and ${-1 if writer.c.alpha == 'half' else 0}$ on a right one.")
+    writer.derive(r"<w> \cdot e^{<k> \cdot <alpha>}", k=_exponents(writer.c, y, h))
+
+
+_BACKWARDS = "favours the right rows; it is the wrong rows that gain weight"
+reweight.mistake("wrong-direction", lambda c, y, h, w, alpha: reweight(c, y, h, w, -alpha), _BACKWARDS)
+reweight.misread("alpha-convention", "alpha", r"follows the rule for the other convention of $\alpha$")
+
+
+@step("Normalised weights", kind="weights")
+def normalise(c: Convention, w: Vector) -> Vector:
+    """Weights divided by their total."""
+    return w / total(w)
+
+
+@normalise.working
+def _(writer: Writer, w: Vector) -> None:
+    writer.derive("[[<w>]]", "Z", total(w))
+    writer.derive(r"\frac{<w>}{<Z>}", Z=total(w))
+
+
+normalise.mistake("unnormalised-weights", lambda c, w: w, "does not sum to 1; divide each weight by the total")
+
+
+@step("New weights", "ada-weights", kind="weights")
+def new_weights(c: Convention, y: Vector, h: Vector, w: Vector, error: Q) -> Vector:
+    """The normalised weights after a round, which are the same under both conventions for alpha."""
+    return adaboost.new_weights(y, h, w, error)
+
+
+@new_weights.working
+def _(writer: Writer, y: Vector, h: Vector, w: Vector, error: Q) -> None:
+    writer.say(f"{_wrong_rows(y, h)} Let $s$ be the error on a wrong row and one less the error on a right one.")
+    share = vector(1 - error if right else error for right in y == h)
+    writer.derive(r"[[\frac{<w>}{<s>}]]", "Z", total(w / share), s=share)
+    writer.derive(r"\frac{<w>}{<Z> \cdot <s>}", s=share, Z=total(w / share))
+
+
+new_weights.mistake(
+    "unnormalised-weights",
+    lambda c, y, h, w, e: reweight(c, y, h, w, vote_weight(c, e)),
+    "does not sum to 1; divide each weight by the total",
+)
+new_weights.mistake("wrong-direction", lambda c, y, h, w, e: new_weights(c, y, -h, w, e), _BACKWARDS)
+new_weights.mistake(
+    "weights-reset",
+    lambda c, y, h, w, e: new_weights(c, y, h, spread(ONE, len(y)), e) if len(set(w)) > 1 else None,
+    "starts again from equal weights; scale the current ones",
+)
+
+
+def stump_columns(c: Convention) -> list[Column]:
+    if c.criterion == "gini":
+        return [("Drop in Gini", lambda cut: LEAST_SQUARES.gain(cut) / (2 * (cut.left_weight + cut.right_weight)))]
+    return [("Left predicts", lambda cut: adaboost.stump_at(cut).left), ("Weighted error", adaboost.cut_error)]
+
+
+def best_stump_cuts(c: Convention, X: Features, y: Vector, w: Vector) -> tuple[list[Cut], list[Cut]]:
+    """Every candidate, and those that tie for best."""
+    return cuts(X, w * y, w), adaboost.best_splits(X, y, w, c.criterion)
+
+
+@step("Best stump", "ada-error split criterion", kind="error")
+def best_stump(c: Convention, x: Vector, y: Vector, w: Vector) -> Q:
+    """The threshold of the best classification stump under weights w."""
+    return adaboost.best_splits(x, y, w, c.criterion)[0].threshold
+
+
+@best_stump.working
+def _(writer: Writer, x: Vector, y: Vector, w: Vector) -> None:
+    show_cuts(writer, *best_stump_cuts(writer.c, x, y, w), stump_columns(writer.c), [writer.symbols["x"]])
+    writer.state()
+
+
+best_stump.is_tied = lambda c, x, y, w: len(adaboost.best_splits(x, y, w, c.criterion)) > 1
+misplace_threshold(best_stump)
+best_stump.mistake(
+    "unweighted-error",
+    lambda c, x, y, w: best_stump(c, x, y, spread(ONE, len(y))),
+    "gets the fewest rows wrong; the best stump gets the least weight wrong",
+)
+
+
+@step("Stump's classes", "boundary criterion", kind="output")
+def stump_classes(c: Convention, x: Vector, y: Vector, w: Vector, t: Q) -> Vector:
+    """The class that the best stump with threshold t predicts for each row."""
+    left, right = sides(x, t, c.equal_goes_left)
+    cut = Cut(0, t, total((w * y)[left]), total(w[left]), total((w * y)[right]), total(w[right]))
+    return predict(adaboost.stump_at(cut, c.criterion), x, c.equal_goes_left)
+
+
+@step("Score", "ada-vote")
+def vote(c: Convention, alphas: Vector, outputs: Vector) -> Q:
+    """The ensemble's score at one point, from each classifier's vote weight and output there."""
+    return total(alphas * outputs)
+
+
+vote.shown_as(r"[[<alphas> \cdot <outputs>]]")
+vote.mistake("unweighted-vote", lambda c, alphas, h: total(h), r"counts the votes; weigh each by its $\alpha$")
+vote.mistake("last-tree-only", lambda c, alphas, h: alphas[-1] * h[-1], "is the last classifier's vote alone; add them all")

@@ -1,0 +1,104 @@
+"""The convention: one object behind both the sentences on a sheet and the grader's arithmetic."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from quizgen.boosting import losses
+from quizgen.boosting.exact import HALF, ONE, ZERO, Q
+from quizgen.boosting.trees import Growth
+from quizgen.errors import suggest
+
+# The first choice of each is the default.
+CHOICES = {
+    "loss": ("squared", "absolute", "huber", "quantile", "log", "poisson"),
+    "scale": ("half", "full"),
+    "reduce": ("mean", "sum"),
+    "quantiles": ("midpoint", "lower", "interpolate"),
+    "at_zero": ("zero", "positive", "negative"),
+    "boundary": ("right", "left"),
+    "gain": ("full", "half"),
+    "prune": ("after", "during"),
+    "equal_gain": ("keep", "drop"),
+    "alpha": ("half", "full"),
+    "criterion": ("error", "gini"),
+}
+
+
+class Convention(NamedTuple):
+    """Every choice on which textbooks and libraries differ, and which changes an answer."""
+
+    loss: str = "squared"
+    scale: str = "half"
+    reduce: str = "mean"
+    quantiles: str = "midpoint"
+    at_zero: str = "zero"
+    boundary: str = "right"
+    gain: str = "full"
+    prune: str = "after"
+    equal_gain: str = "keep"
+    alpha: str = "half"
+    criterion: str = "error"
+    delta: Q = ONE
+    q: Q = HALF
+
+    @property
+    def factor(self) -> Q:
+        """What multiplies a squared error."""
+        return HALF if self.scale == "half" else ONE
+
+    @property
+    def alpha_factor(self) -> Q:
+        return HALF if self.alpha == "half" else ONE
+
+    @property
+    def equal_goes_left(self) -> bool:
+        return self.boundary == "left"
+
+    @property
+    def row_loss(self) -> Any:
+        return _loss(self)
+
+    def reduced(self, summed: Any, n: Q | int) -> Any:
+        return summed / n if self.reduce == "mean" else summed
+
+    def growth(self, penalty: Q, gamma: Q = ZERO, depth: int = 1, min_weight: Q = ZERO) -> Growth:
+        factor = HALF if self.gain == "half" else ONE
+        return Growth(depth, penalty, gamma, min_weight, factor, self.prune == "after", self.equal_gain == "keep")
+
+    def other(self, setting: str) -> "Convention":
+        """This convention with the opposite choice for one setting: what a student who misreads it would use."""
+        return _other(self, setting)
+
+
+@lru_cache(maxsize=1024)
+def _other(convention: Convention, setting: str) -> Convention:
+    first, second = CHOICES[setting][:2]
+    return changed(convention, ((setting, second if getattr(convention, setting) == first else first),))
+
+
+@lru_cache(maxsize=1024)
+def _loss(c: Convention) -> losses.Loss:
+    match c.loss:
+        case "squared":
+            return losses.Squared(c.factor)
+        case "absolute":
+            return losses.absolute(c.quantiles, c.at_zero)
+        case "quantile":
+            return losses.Quantile(c.q, c.quantiles, c.at_zero)
+        case "huber":
+            return losses.Huber(c.delta, c.quantiles)
+    return losses.LogLoss() if c.loss == "log" else losses.Poisson()
+
+
+@lru_cache(maxsize=4096)
+def changed(convention: Convention, settings: tuple[tuple[str, Any], ...]) -> Convention:
+    """The convention with some settings replaced. Raises ValueError for a setting or a value that does not exist."""
+    for name, value in settings:
+        if name not in Convention._fields:
+            raise ValueError(f"'{name}' is not a setting of the convention. {suggest(name, Convention._fields)}")
+        if name in CHOICES:
+            if value not in CHOICES[name]:
+                raise ValueError(f"'{name}' cannot be '{value}'. {suggest(str(value), CHOICES[name])}")
+        elif not isinstance(value, Q) or value <= 0 or (name == "q" and value >= 1):
+            raise ValueError(f"'{name}' must be a number {'between 0 and 1' if name == 'q' else 'above 0'}")
+    return convention._replace(**dict(settings))

@@ -1,0 +1,180 @@
+"""Residuals, derivatives and the links between scores and means."""
+
+from __future__ import annotations
+
+from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, logit, sigmoid, sign
+
+from .convention import Convention
+from .model import Step, step
+from .writer import Writer
+
+_STATES = "loss link corner"
+
+
+@step("Residual", "residual", kind="gradient")
+def residuals(c: Convention, y: Numbers, F: Numbers) -> Numbers:
+    """The response less the prediction, y - F."""
+    return y - F
+
+
+residuals.shown_as("<y> - <F>")
+residuals.multiple = lambda c, y, F: ONE
+residuals.mistake("reversed-sign", lambda c, y, F: F - y, "is $F - y$; a residual is $y - F$, so change the sign")
+
+
+@step("Negative gradient", _STATES, kind="gradient")
+def negative_gradient(c: Convention, y: Numbers, F: Numbers) -> Numbers:
+    """The negative derivative of one row's loss with respect to F: the pseudo-residual."""
+    return c.row_loss.negative_gradient(y, F)
+
+
+@step("Derivative", _STATES, kind="gradient")
+def derivative(c: Convention, y: Numbers, F: Numbers) -> Numbers:
+    """The derivative of one row's loss with respect to F: XGBoost's g."""
+    return -negative_gradient(c, y, F)
+
+
+@step("Negative gradient of the whole loss", f"{_STATES} reduce", kind="gradient")
+def objective_gradient(c: Convention, y: Vector, F: Numbers) -> Vector:
+    """The negative derivative of the sum or mean loss with respect to each prediction: r/n for the mean."""
+    return c.reduced(negative_gradient(c, y, F), len(y))
+
+
+@step("Derivative of the whole loss", f"{_STATES} reduce", kind="gradient")
+def objective_derivative(c: Convention, y: Vector, F: Numbers) -> Vector:
+    """The derivative of the sum or mean loss with respect to each prediction."""
+    return -objective_gradient(c, y, F)
+
+
+def _slope_pattern(c: Convention, downhill: bool) -> str:
+    fitted = {"log": r"\frac{1}{1 + e^{-<F>}}", "poisson": "e^{<F>}"}.get(c.loss, "<F>")
+    gap = f"<y> - {fitted}" if downhill else f"{fitted} - <y>"
+    return {
+        "squared": gap if c.scale == "half" else f"2({gap})",
+        "absolute": rf"\mathrm{{sign}}({gap})",
+        "huber": rf"\mathrm{{clip}}({gap})",
+        "quantile": rf"{'' if downhill else '-'}\mathrm{{slope}}(<y> - <F>)",
+    }.get(c.loss, gap)
+
+
+def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
+    """The four gradient steps differ only in their sign and in a factor of 1/n."""
+    direction = ONE if downhill else -ONE
+
+    def oriented(c: Convention, y: Numbers, slope: Numbers) -> Numbers:
+        return (c.reduced(slope, len(y)) if whole else slope) * direction
+
+    @target.working
+    def _(w: Writer, y: Numbers, F: Numbers) -> None:
+        if w.c.loss == "huber":
+            w.say(rf"Clipping keeps a value between $-\delta$ and $\delta$, where $\delta$ is {w.cell(w.c.delta)}.")
+        elif w.c.loss == "quantile":
+            w.say(f"The slope is {w.cell(w.c.q)} at a positive residual and {w.cell(w.c.q - 1)} at a negative one.")
+        pattern = _slope_pattern(w.c, downhill)
+        averaged = whole and w.c.reduce == "mean"
+        top = r"\partial J" if whole else r"\partial \ell"
+        w.derive(
+            rf"\frac{{{pattern}}}{{<n>}}" if averaged else pattern,
+            rf"{w.name} = {'-' if downhill else ''}\frac{{{top}}}{{\partial {w.symbols['F']}}}",
+            n=Q(len(y)) if averaged else ONE,
+        )
+
+    target.multiple = lambda c, y, F: oriented(c, y, 2 * c.factor) if c.loss == "squared" else None
+    asked, other = ("negative gradient", "derivative") if downhill else ("derivative", "negative gradient")
+    target.mistake(
+        "reversed-sign", lambda c, y, F: -target(c, y, F), f"is the {other}; the {asked} has the opposite sign"
+    )
+    target.misread("wrong-scale", "scale", wrong_scale, "squared")
+    if whole:
+        target.misread(
+            "wrong-reduction", "reduce", lambda c, y, F: wrong_reduction(c, len(y), "belongs to the {} loss")
+        )
+    for name, losses, slope, reason in (
+        ("raw-residual", "absolute quantile", lambda c, y, F: y - F, "uses the residual's size; here only its sign counts"),
+        ("no-clipping", "huber", lambda c, y, F: y - F, r"is not clipped; beyond $\pm\delta$ the slope stops growing"),
+        ("sign-only", "huber quantile", lambda c, y, F: sign(y - F), "keeps only the sign, as absolute loss would"),
+        (
+            "wrong-tail",
+            "quantile",
+            lambda c, y, F: negative_gradient(c._replace(q=1 - c.q), y, F),
+            "swaps $q$ and $1 - q$; the weight $q$ belongs to rows where $y$ is above $F$",
+        ),
+        ("log-odds-for-probability", "log", lambda c, y, F: y - F, "compares $y$ with $F$; turn $F$ into $p$ first"),
+        ("score-for-mean", "poisson", lambda c, y, F: y - F, "compares $y$ with $F$; the expected count is $e^F$"),
+    ):
+        target.mistake(name, lambda c, y, F, slope=slope: oriented(c, y, slope(c, y, F)), reason, losses)
+
+
+def wrong_scale(c: Convention, *_: object) -> str:
+    if c.scale == "half":
+        return r"comes from $(y - F)^2$; this sheet's loss has a $\tfrac{1}{2}$, so divide by 2"
+    return r"comes from $\tfrac{1}{2}(y - F)^2$; this sheet's loss has no half, so multiply by 2"
+
+
+def wrong_reduction(c: Convention, n: Q | int, claim: str = "is the {}") -> str:
+    used, mend = ("sum", "divide") if c.reduce == "mean" else ("mean", "multiply")
+    return f"{claim.format(used)}; this sheet asks for the {c.reduce}, so {mend} by {n}"
+
+
+_describe_slope(negative_gradient, downhill=True, whole=False)
+_describe_slope(derivative, downhill=False, whole=False)
+_describe_slope(objective_gradient, downhill=True, whole=True)
+_describe_slope(objective_derivative, downhill=False, whole=True)
+
+
+@step("Hessian", "loss link")
+def hessian(c: Convention, y: Numbers, F: Numbers) -> Numbers:
+    """The second derivative of one row's loss with respect to F: XGBoost's h."""
+    return c.row_loss.hessian(y, F)
+
+
+@hessian.working
+def _(w: Writer, y: Numbers, F: Numbers) -> None:
+    name = rf"{w.name} = \frac{{\partial^2 \ell}}{{\partial {{{w.symbols['F']}}}^2}}"
+    if w.c.loss == "log":
+        w.derive("<p> (1 - <p>)", name, p=sigmoid(F))
+    elif w.c.loss == "poisson":
+        w.derive("e^{<F>}", name)
+    else:
+        w.state(name)
+
+
+hessian.misread("wrong-scale", "scale", wrong_scale, "squared")
+hessian.mistake("probability-for-hessian", lambda c, y, F: sigmoid(F) + y * 0, "is $p$; the Hessian is $p(1 - p)$", "log")
+hessian.mistake(
+    "log-odds-for-probability", lambda c, y, F: F * (1 - F) + y * 0, "is $F(1 - F)$; turn $F$ into $p$ first", "log"
+)
+hessian.mistake("score-for-mean", lambda c, y, F: F + y * 0, "is $F$; the Hessian is $e^F$", "poisson")
+
+
+@step("Probability", "log-odds", kind="gradient")
+def probability(c: Convention, F: Numbers) -> Numbers:
+    """The probability for log-odds F."""
+    return sigmoid(F)
+
+
+probability.shown_as(r"\frac{1}{1 + e^{-<F>}}")
+probability.mistake("log-odds-for-probability", lambda c, F: F, "is the log-odds; the probability is $1/(1 + e^{-F})$")
+probability.mistake("odds-for-probability", lambda c, F: exp(F), "is the odds $e^F$; divide by $1 + e^F$")
+probability.mistake("wrong-direction", lambda c, F: sigmoid(-F), "is $1 - p$; the exponent is $-F$, not $F$")
+
+
+@step("Log-odds", "log-odds")
+def log_odds(c: Convention, p: Numbers) -> Numbers:
+    """The log-odds of a probability p."""
+    return logit(p)
+
+
+log_odds.shown_as(r"\ln \frac{<p>}{1 - <p>}")
+log_odds.mistake("probability-for-log-odds", lambda c, p: p, r"is the probability; the log-odds is $\ln(p/(1 - p))$")
+log_odds.mistake("no-log", lambda c, p: p / (1 - p), "is the odds; take its natural log")
+
+
+@step("Expected count", "log-link", kind="gradient")
+def expected_count(c: Convention, F: Numbers) -> Numbers:
+    """The Poisson mean for a score F on the log scale."""
+    return exp(F)
+
+
+expected_count.shown_as("e^{<F>}")
+expected_count.mistake("score-for-mean", lambda c, F: F, "is the score on the log scale; the count is $e^F$")

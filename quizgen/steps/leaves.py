@@ -1,0 +1,179 @@
+"""The constant that a loss calls for: as a starting value, and in a leaf."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from quizgen.boosting.exact import HALF, Numbers, Q, Vector, exp, log, mean, quantile, spread, total, vector
+from quizgen.boosting.trees import sides
+
+from .convention import Convention
+from .model import step
+from .notation import subscripted
+from .writer import Writer
+
+
+def _show_quantile(w: Writer, values: Vector, what: str, name: str, result: Numbers) -> None:
+    q, n = w.c.q if w.c.loss == "quantile" else HALF, len(values)
+    ordered = f"In order, the {what} are {w.cell(vector(sorted(values)))}."
+    if w.c.loss != "quantile":
+        middle = "the middle one" if n % 2 else "the lower middle one" if w.c.quantiles == "lower" else "midway between the middle two"
+        w.say(f"{ordered} The median is {middle}.")
+    elif w.c.quantiles == "interpolate":
+        w.say(f"{ordered} The quantile is at position $1 + q(n - 1)$, which is {w.cell(1 + q * (n - 1))}.")
+    else:
+        position = -(-q * n // 1)
+        midway = w.c.quantiles == "midpoint" and position == q * n
+        where = f"midway between positions {position} and {position + 1}" if midway else f"at position {position}"
+        w.say(f"{ordered} Since $qn$ is {w.cell(q * n)}, the quantile is {where}.")
+    w.state(name, result)
+
+
+@step("Starting value", "loss link start order")
+def start(c: Convention, y: Vector) -> Q:
+    """The constant that boosting starts from: the mean, median, quantile, log-odds or log of the mean."""
+    return c.row_loss.start(y)
+
+
+@start.working
+def _(w: Writer, y: Vector) -> None:
+    average = r"\frac{[[<y>]]}{<n>}"
+    if w.c.loss == "squared":
+        w.derive(average, n=Q(len(y)))
+    elif w.c.loss == "log":
+        w.derive(average, "p", mean(y), n=Q(len(y)))
+        w.derive(r"\ln \frac{<p>}{1 - <p>}", p=mean(y))
+    elif w.c.loss == "poisson":
+        w.derive(rf"\ln {average}", n=Q(len(y)))
+    else:
+        _show_quantile(w, y, "responses", w.name, None)
+
+
+start.mistake("sum-for-mean", lambda c, y: total(y), lambda c, y: f"is the sum; divide by {len(y)}", "squared")
+start.mistake("median-for-mean", lambda c, y: quantile(y), "is the median; squared loss is least at the mean", "squared")
+start.mistake(
+    "mean-for-median",
+    lambda c, y: mean(y),
+    lambda c, y: f"is the mean; this loss starts from the {'quantile' if c.loss == 'quantile' else 'median'}",
+    "absolute huber quantile",
+)
+start.mistake(
+    "unsorted-median",
+    lambda c, y: (y[(len(y) - 1) // 2] + y[len(y) // 2]) / 2,
+    "is the middle of the list as given; sort it first",
+    "absolute huber",
+)
+start.mistake("wrong-tail", lambda c, y: quantile(y, 1 - c.q, c.quantiles), "is the $(1 - q)$-quantile", "quantile")
+start.mistake("probability-for-log-odds", lambda c, y: mean(y), r"is the share of ones $p$; start from $\ln(p/(1 - p))$", "log")
+start.mistake("no-log", lambda c, y: exp(start(c, y)), "is $e^F$; take its natural log", "log poisson")
+start.mistake("wrong-log-base", lambda c, y: start(c, y) / log(Q(10)), r"uses $\log_{10}$; use $\ln$", "log poisson")
+
+
+def show_leaf(w: Writer, y: Vector, F: Vector, name: str, result: Q) -> None:
+    """The working for one leaf that holds these rows."""
+    loss, r = w.c.row_loss, y - F
+    if w.c.loss == "squared":
+        w.derive(r"\frac{[[<r>]]}{<n>}", name, result, r=r, n=Q(len(r)))
+    elif w.c.loss in ("log", "poisson"):
+        w.derive(r"\frac{[[<r>]]}{[[<h>]]}", name, result, r=loss.negative_gradient(y, F), h=loss.hessian(y, F))
+    elif w.c.loss == "huber":
+        median = loss.start(r)
+        _show_quantile(w, r, "residuals $y - F$", "m", median)
+        w.say(f"The deviations from $m$ are {w.cell(r - median)}; $d$ holds them after clipping.")
+        w.derive(r"<m> + \frac{[[<d>]]}{<n>}", name, result, m=median, d=loss.clip(r - median), n=Q(len(r)))
+    else:
+        _show_quantile(w, r, "residuals $y - F$", name, result)
+
+
+@step("Leaf value", "loss link leaf order", kind="leaf")
+def leaf_value(c: Convention, y: Vector, F: Numbers) -> Q:
+    """The value of a leaf that holds these rows, under any of the losses."""
+    return c.row_loss.leaf(y, spread(F, len(y)))
+
+
+@leaf_value.working
+def _(w: Writer, y: Vector, F: Numbers) -> None:
+    show_leaf(w, y, spread(F, len(y)), w.name, w.result)
+
+
+def each_side(c: Convention, x: Vector, t: Q, function: Callable[..., Q], *columns: Numbers) -> Vector:
+    """A function of the left rows, and of the right rows."""
+    full = [spread(column, len(x)) for column in columns]
+    return vector([function(*[column[side] for column in full]) for side in sides(x, t, c.equal_goes_left)])
+
+
+def named_sides(w: Writer, x: Vector, t: Q) -> list[tuple[str, Vector, str]]:
+    """For each side of a split: its letter, its rows, and a line that introduces it."""
+    return [
+        (word[0], side, f"{word}, where {w.condition(w.symbols['x'], t, word == 'Left')}:")
+        for word, side in zip(("Left", "Right"), sides(x, t, w.c.equal_goes_left))
+    ]
+
+
+@step("Leaf values", "loss link boundary leaf order", kind="leaf")
+def leaf_values(c: Convention, x: Vector, y: Vector, F: Numbers, t: Q) -> Vector:
+    """The left and right leaves of a stump with threshold t, under any of the losses."""
+    return each_side(c, x, t, c.row_loss.leaf, y, F)
+
+
+@leaf_values.working
+def _(w: Writer, x: Vector, y: Vector, F: Numbers, t: Q) -> None:
+    for (letter, side, lead), value in zip(named_sides(w, x, t), w.result):
+        w.say(lead)
+        show_leaf(w, y[side], spread(F, len(y))[side], subscripted(w.name, letter), value)
+
+
+def _leaf_mistake(name: str, losses: str, leaf: Callable[[Convention, Vector, Vector], Q], reason: str) -> None:
+    leaf_value.mistake(name, lambda c, y, F: leaf(c, y, spread(F, len(y))), reason, losses)
+    leaf_values.mistake(name, lambda c, x, y, F, t: each_side(c, x, t, lambda y, F: leaf(c, y, F), y, F), reason, losses)
+
+
+_leaf_mistake("sum-for-mean", "squared", lambda c, y, F: total(y - F), "adds the residuals; a leaf holds their mean")
+_leaf_mistake(
+    "fitted-to-y",
+    "squared absolute quantile huber",
+    lambda c, y, F: c.row_loss.leaf(y, F * 0),
+    "comes from the responses $y$; a leaf is fitted to the residuals $y - F$",
+)
+_leaf_mistake(
+    "mean-for-median",
+    "absolute quantile huber",
+    lambda c, y, F: mean(y - F),
+    "is the mean residual, which suits squared loss only",
+)
+_leaf_mistake(
+    "gradient-leaf",
+    "absolute quantile huber log poisson",
+    lambda c, y, F: mean(c.row_loss.negative_gradient(y, F)),
+    "is the mean negative gradient; that chooses the split, but the leaf follows the stated rule",
+)
+_leaf_mistake(
+    "wrong-tail", "quantile", lambda c, y, F: quantile(y - F, 1 - c.q, c.quantiles), "is the $(1 - q)$-quantile"
+)
+_leaf_mistake(
+    "exact-leaf",
+    "poisson",
+    lambda c, y, F: log(total(y) / total(exp(F))),
+    "is the exact minimiser; this sheet takes one Newton step",
+)
+
+
+@step("Leaf values", "boundary mean-leaf", kind="leaf")
+def leaf_means(c: Convention, x: Vector, r: Vector, t: Q) -> Vector:
+    """The mean target on the left and on the right of threshold t."""
+    return each_side(c, x, t, mean, r)
+
+
+@leaf_means.working
+def _(w: Writer, x: Vector, r: Vector, t: Q) -> None:
+    for (letter, side, lead), value in zip(named_sides(w, x, t), w.result):
+        w.say(lead)
+        w.derive(r"\frac{[[<r>]]}{<n>}", subscripted(w.name, letter), value, r=r[side], n=Q(len(r[side])))
+
+
+leaf_means.mistake(
+    "sum-for-mean", lambda c, x, r, t: each_side(c, x, t, total, r), "adds each side's targets; a leaf holds their mean"
+)
+leaf_means.mistake(
+    "swapped-leaves", lambda c, x, r, t: leaf_means(c, x, r, t)[::-1], "has the right leaf first; small values go left"
+)

@@ -1,0 +1,72 @@
+"""A library step knows three things: its exact value, how to show its working, and how students get it wrong."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from .convention import Convention
+from .writer import Writer
+
+Formula = Callable[..., Any]  # takes the convention, then the step's arguments
+AnyFormula = TypeVar("AnyFormula", bound=Formula)
+
+
+class Mistake(NamedTuple):
+    """A wrong way to do a step. `value` gives None where the mistake cannot arise.
+
+    `reason` completes a sentence that starts with the wrong value: "22.02 ...is the sum; ...".
+    """
+
+    names: tuple[str, ...]
+    value: Formula
+    reason: str | Formula
+    losses: tuple[str, ...]  # the losses under which it can arise; all if empty
+
+
+class Step:
+    def __init__(self, value: Formula, title: str, kind: str, topics: tuple[str, ...]) -> None:
+        self.name: str = value.__name__
+        self.value, self.title, self.topics = value, title, topics
+        self.kind = kind or self.name  # a mistake repeated within one kind of step is charged once
+        self.doc = value.__doc__ or ""
+        annotations = {name: kind for name, kind in value.__annotations__.items() if name not in ("c", "return")}
+        self.parameters: dict[str, str] = annotations
+        self.required = len(annotations) - len(value.__defaults__ or ())
+        self.mistakes: list[Mistake] = []
+        self.show: Callable[..., None] = Writer.state
+        # Whether the answer hangs on a tie-break. The generator avoids such draws where it can.
+        self.is_tied: Formula | None = None
+        # Steps of one kind with equal arguments may be multiples of each other, so one answer carries to the other.
+        self.multiple: Formula | None = None
+
+    def __call__(self, c: Convention, *arguments: Any) -> Any:
+        return self.value(c, *arguments)
+
+    def working(self, function: AnyFormula) -> AnyFormula:
+        """Register the function that shows the working. It takes a Writer, then the step's arguments."""
+        self.show = function
+        return function
+
+    def shown_as(self, pattern: str | Callable[[Convention], str]) -> None:
+        """Register working that is a single equation."""
+        self.show = lambda w, *_: w.derive(pattern if isinstance(pattern, str) else pattern(w.c))
+
+    def mistake(self, names: str, value: Formula, reason: str | Formula, losses: str = "") -> None:
+        """Register a known mistake. Several names mean that it is those mistakes made together."""
+        self.mistakes.append(Mistake(tuple(names.split()), value, reason, tuple(losses.split())))
+
+    def misread(self, name: str, setting: str, reason: str | Formula, losses: str = "") -> None:
+        """Register the mistake of following the other convention for one setting."""
+        self.mistake(name, lambda c, *arguments: self.value(c.other(setting), *arguments), reason, losses)
+
+
+LIBRARY: dict[str, Step] = {}
+
+
+def step(title: str, states: str = "", kind: str = "") -> Callable[[Formula], Step]:
+    """Add a function to the library. `states` names the topics of the convention that the sheet must then state."""
+
+    def register(value: Formula) -> Step:
+        LIBRARY[value.__name__] = made = Step(value, title, kind, tuple(states.split()))
+        return made
+
+    return register

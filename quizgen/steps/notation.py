@@ -1,0 +1,128 @@
+"""How numbers and names are written: as TeX in a formula, and as plain text anywhere else."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from quizgen.boosting.exact import Numbers, Q, Vector, round_to, rows
+
+# A real TeX command, which marks where a long formula may wrap on a narrow page.
+BREAK = r"\allowbreak "
+_SHORT_DECIMAL = 10**6
+_SHORT_FRACTION = 1000
+
+_GREEK = re.compile(
+    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega"
+    "|Gamma|Delta|Theta|Lambda|Pi|Sigma|Phi|Psi|Omega|ell"
+)
+_SPELT = {"lam": "lambda", "eps": "epsilon"}
+_OPERATOR_BEFORE = re.compile(r"([-+−×·*/]|\\cdot|\\times|\\div|\\pm|\d)\s*$")
+
+
+def decimal(value: Q, places: int, pad: bool = False) -> str:
+    """Rounded half away from zero, with no -0, and no trailing zeros unless `pad`."""
+    rounded = round_to(value, places)
+    if rounded.denominator == 1 and not (pad and places):
+        return str(rounded.numerator)
+    whole, part = divmod(abs(rounded.numerator) * 10**places // rounded.denominator, 10**places)
+    digits = f"{part:0{places}d}"
+    return f"{'-' if rounded.numerator < 0 else ''}{whole}.{digits if pad else digits.rstrip('0')}"
+
+
+def is_decimal(value: Q) -> bool:
+    return _SHORT_DECIMAL % value.denominator == 0
+
+
+def is_short(value: Q) -> bool:
+    """Whether a number is written exactly in working, as a short decimal or a simple fraction."""
+    bottom = value.denominator
+    return bottom <= _SHORT_FRACTION or _SHORT_DECIMAL % bottom == 0
+
+
+def exact(value: Q, tex: bool = True) -> str:
+    """A decimal where one ends, and a fraction otherwise."""
+    top, bottom = value.numerator, value.denominator
+    if bottom == 1:
+        return str(top)
+    if 10**15 % bottom == 0 and (bottom > _SHORT_FRACTION or is_decimal(value)):
+        return decimal(value, 15)
+    return rf"{'-' if top < 0 else ''}\frac{{{abs(top)}}}{{{bottom}}}" if tex else f"{top}/{bottom}"
+
+
+def bracketed(number: str, role: str) -> str:
+    """Brackets where a written number needs them: 5 - (-3), (-3)^2."""
+    if role == "base" and "frac" in number:
+        return rf"\left({number}\right)"
+    return f"({number})" if role != "plain" and number[0] == "-" else number
+
+
+def role_between(before: str, after: str) -> str:
+    """Whether a number between two pieces of TeX is the "base" of a power, an "operand", or "plain"."""
+    if after.lstrip().startswith("^"):
+        return "base"
+    return "operand" if _OPERATOR_BEFORE.search(before[-12:]) else "plain"
+
+
+def listed(items: list[str], tex: bool = True) -> str:
+    """Components as a vector. A long one may wrap after any comma."""
+    if len(items) == 1:
+        return items[0]
+    if not tex:
+        return f"({', '.join(items)})"
+    short = ", ".join(items)
+    return f"({short})" if len(short) < 32 else f"({f', {BREAK}'.join(items)})"
+
+
+def plain(value: Numbers, places: int) -> str:
+    """A key or a reading for a spreadsheet cell: exact if it is a short decimal, and rounded otherwise."""
+    return listed(
+        [decimal(item, 6) if is_decimal(item) else decimal(item, places, pad=True) for item in rows(value)], tex=False
+    )
+
+
+def equals(value: Numbers, places: int) -> str:
+    """The end of an equation: "= 1.5", "= 17/6 ≈ 2.83" or "≈ 0.69"."""
+    items = rows(value)
+    scale = 10**places
+    if all(scale % item.denominator == 0 for item in items):
+        return "= " + listed([decimal(item, places) for item in items])
+    rounded = r"\approx " + listed([decimal(item, places, pad=scale % item.denominator != 0) for item in items])
+    if all(map(is_short, items)):
+        return f"= {listed([exact(item) for item in items])} {BREAK}{rounded}"
+    return rounded
+
+
+def given(value: Any, tex: bool = True, role: str = "plain", places: int = 4) -> str:
+    """A value in a problem's text: exact, since students work from it, unless it came from a log or a root."""
+    if type(value) is Vector:
+        return listed([given(item, tex, places=places) for item in value], tex)
+    if isinstance(value, bool | str):
+        text = ("yes" if value else "no") if isinstance(value, bool) else value
+        return rf"\text{{{tex_text(text)}}}" if tex else text
+    if value.denominator > 10**15:
+        return (r"{\approx}" if tex else "≈") + decimal(value, places, pad=True)
+    return bracketed(exact(value, tex), role)
+
+
+def tex_text(text: str) -> str:
+    """Users' words made safe inside \\text{}."""
+    return re.sub(r"[^\w .,:;!?()/+'-]|_", " ", text)
+
+
+@lru_cache(maxsize=1024)
+def symbol(name: str) -> str:
+    """TeX for a name: nu, F0 and r_new become ν, F₀ and r with the subscript "new"."""
+    stem, digits, rest = re.fullmatch(r"(.+?)(\d*)(?:_(.*))?", name).groups()  # type: ignore[union-attr]
+    stem = _SPELT.get(stem, stem)
+    if len(stem) > 1 and not _GREEK.fullmatch(stem):
+        return rf"\text{{{tex_text(name)}}}"
+    below = [word if word.isdigit() or len(word) == 1 else rf"\text{{{tex_text(word)}}}" for word in (digits, rest) if word]
+    letter = stem if len(stem) == 1 else f"\\{stem}"
+    return f"{letter}_{{{','.join(below)}}}" if below else letter
+
+
+def subscripted(tex: str, index: str | int) -> str:
+    """The symbol of one component: r_i, or F with "new, i" below."""
+    if match := re.fullmatch(r"([^_ ]+)_(?:\{(.*)\}|(\w))", tex):
+        return f"{match[1]}_{{{match[2] or match[3]},{index}}}"
+    return f"{{{tex}}}_{{{index}}}" if "_" in tex or " " in tex else f"{tex}_{{{index}}}"

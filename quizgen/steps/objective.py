@@ -1,0 +1,207 @@
+"""The loss of a data set, and how a correction changes it."""
+
+from __future__ import annotations
+
+from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, Vector, log, rows, sigmoid, total
+from quizgen.boosting.losses import Squared
+
+from .convention import Convention
+from .gradients import wrong_reduction, wrong_scale
+from .model import Formula, Step, step
+from .writer import Writer
+
+
+def _squares(r: Numbers) -> Q:
+    return sum([item * item for item in rows(r)], ZERO)
+
+
+def _weight(c: Convention, halved: bool = True) -> str:
+    """The factor in front of a sum over rows."""
+    half = halved and c.scale == "half"
+    if c.reduce == "mean":
+        return r"\frac{1}{2 \cdot <n>} \cdot " if half else r"\frac{1}{<n>} \cdot "
+    return r"\frac{1}{2} \cdot " if half else ""
+
+
+def _misread_conventions(target: Step, size: Formula, losses: str = "") -> None:
+    target.misread("wrong-reduction", "reduce", lambda c, *given: wrong_reduction(c, size(*given)))
+    target.misread("wrong-scale", "scale", wrong_scale, losses)
+    target.mistake(
+        "wrong-reduction wrong-scale",
+        lambda c, *given: target(c.other("reduce").other("scale"), *given),
+        lambda c, *given: f"{wrong_reduction(c, size(*given))}. It also {wrong_scale(c)}",
+        losses,
+    )
+
+
+@step("Loss", "scale reduce", kind="loss")
+def squared_loss(c: Convention, r: Numbers) -> Q:
+    """The squared loss of residuals r, under the convention's scale and reduction."""
+    return loss_from_sse(c, _squares(r), len(rows(r)))
+
+
+@squared_loss.working
+def _(w: Writer, r: Numbers) -> None:
+    w.derive(_weight(w.c) + "[[<r>^2]]", n=Q(len(rows(r))))
+
+
+squared_loss.multiple = lambda c, r: loss_from_sse(c, ONE, len(rows(r)))
+_misread_conventions(squared_loss, lambda r: len(rows(r)))
+
+
+@step("Sum of squared errors", "sse", kind="loss")
+def sse(c: Convention, r: Numbers) -> Q:
+    """The plain sum of squared residuals, whatever the convention's scale and reduction."""
+    return _squares(r)
+
+
+sse.shown_as("[[<r>^2]]")
+sse.multiple = lambda c, r: ONE
+sse.mistake("wrong-reduction", lambda c, r: _squares(r) / len(rows(r)), "is the mean; the SSE is the sum")
+sse.mistake("wrong-scale", lambda c, r: _squares(r) / 2, "has a half in it; the SSE has none")
+
+
+def _misplace_squares(target: Step) -> None:
+    def scaled(c: Convention, r: Numbers, summed: Q) -> Q:
+        assert target.multiple
+        return target.multiple(c, r) * summed
+
+    target.mistake(
+        "not-squared", lambda c, r: scaled(c, r, total(abs(r))), "adds the residuals' sizes; square each one first"
+    )
+    target.mistake(
+        "square-of-sum",
+        lambda c, r: scaled(c, r, total(r) ** 2) or None,
+        "squares the sum of the residuals; square each one, then add",
+    )
+
+
+_misplace_squares(squared_loss)
+_misplace_squares(sse)
+
+
+@step("Loss", "scale reduce", kind="loss")
+def loss_from_sse(c: Convention, S: Q, n: Q) -> Q:
+    """The squared loss of n rows whose squared residuals add up to S."""
+    return c.reduced(S * c.factor, n)
+
+
+loss_from_sse.shown_as(lambda c: _weight(c) + "<S>")
+loss_from_sse.multiple = lambda c, S, n: loss_from_sse(c, ONE, n)
+_misread_conventions(loss_from_sse, lambda S, n: n)
+
+
+@step("Loss of each row", "loss link", kind="loss")
+def row_loss(c: Convention, y: Numbers, F: Numbers) -> Numbers:
+    """Each row's loss, under any of the losses."""
+    return c.row_loss.value(y, F)
+
+
+@row_loss.working
+def _(w: Writer, y: Numbers, F: Numbers) -> None:
+    _show_row_losses(w, y, F, w.name, None)
+
+
+def _show_row_losses(w: Writer, y: Numbers, F: Numbers, name: str, result: Numbers) -> None:
+    if w.c.loss in ("huber", "quantile"):
+        r = y - F
+        formulas = [_branch(w, item) for item in rows(r)]
+        losses = rows(row_loss(w.c, y, F))
+        w.table(["$y - F$", "Formula", "Loss"], [[w.cell(a), f"${b}$", w.cell(c)] for a, b, c in zip(rows(r), formulas, losses)])
+        w.state(name, result)
+    elif w.c.loss == "log":
+        p = sigmoid(F)
+        w.say("Each row loses $-\\ln s$, where $s$ is the probability given to the class that occurred.")
+        w.derive(r"-\ln(<s>)", name, result, s=y * p + (1 - y) * (1 - p))
+    else:
+        squared = (r"\frac{1}{2}" if w.c.scale == "half" else "") + "(<y> - <F>)^2"
+        patterns = {"absolute": r"\lvert <y> - <F> \rvert", "poisson": r"e^{<F>} - <y> \cdot <F>"}
+        w.derive(patterns.get(w.c.loss, squared), name, result)
+
+
+def _branch(w: Writer, r: Q) -> str:
+    if w.c.loss == "quantile":
+        return rf"{w.number(w.c.q if r >= 0 else w.c.q - 1)} \cdot {w.number(r, 'operand')}"
+    if abs(r) <= w.c.delta:
+        return rf"\tfrac{{1}}{{2}} \cdot {w.number(r, 'base')}^2"
+    return rf"{w.number(w.c.delta)} ({w.number(abs(r))} - {w.number(w.c.delta / 2)})"
+
+
+@step("Loss", "loss link reduce", kind="loss")
+def total_loss(c: Convention, y: Vector, F: Numbers) -> Q:
+    """The sum or mean of the rows' losses, under any of the losses."""
+    return c.reduced(total(row_loss(c, y, F)), len(y))
+
+
+@total_loss.working
+def _(w: Writer, y: Vector, F: Numbers) -> None:
+    if w.c.loss == "squared":
+        w.derive(_weight(w.c) + "[[<r>^2]]", r=y - F, n=Q(len(y)))
+        return
+    losses = row_loss(w.c, y, F)
+    _show_row_losses(w, y, F, "l", losses)
+    w.derive(_weight(w.c, halved=False) + "[[<l>]]", l=losses, n=Q(len(y)))
+
+
+def _misuse_losses(target: Step) -> None:
+    target.mistake(
+        "wrong-loss",
+        lambda c, y, F: target(c._replace(loss="squared", scale="half"), y, F),
+        r"uses $\tfrac{1}{2}(y - F)^2$ for every row, which is not this sheet's loss",
+        "absolute huber",
+    )
+    target.mistake(
+        "wrong-tail",
+        lambda c, y, F: target(c._replace(q=1 - c.q), y, F),
+        "swaps $q$ and $1 - q$; the weight $q$ belongs to rows where $y$ is above $F$",
+        "quantile",
+    )
+    target.mistake("wrong-log-base", lambda c, y, F: target(c, y, F) / log(Q(10)), r"uses $\log_{10}$; use $\ln$", "log")
+
+
+row_loss.misread("wrong-scale", "scale", wrong_scale, "squared")
+_misread_conventions(total_loss, lambda y, F: len(y), "squared")
+_misuse_losses(row_loss)
+_misuse_losses(total_loss)
+
+
+@step("Change in each row's loss", "scale", kind="loss")
+def loss_change(c: Convention, r: Numbers, correction: Numbers) -> Numbers:
+    """How a correction changes each row's squared loss: -rc + c²/2 under the half scale."""
+    return Squared(c.factor).change(r, correction)
+
+
+loss_change.shown_as(
+    lambda c: (
+        r"-<r> \cdot <correction> + \frac{<correction>^2}{2}"
+        if c.scale == "half"
+        else r"-2 \cdot <r> \cdot <correction> + <correction>^2"
+    )
+)
+loss_change.misread("wrong-scale", "scale", wrong_scale)
+loss_change.mistake(
+    "reversed-sign", lambda c, r, k: -loss_change(c, r, k), "is the old loss less the new; a change is new less old"
+)
+loss_change.mistake(
+    "linear-only", lambda c, r, k: r * k * (-2 * c.factor), "has only the linear term; add the term in $c^2$"
+)
+loss_change.mistake(
+    "wrong-direction",
+    lambda c, r, k: loss_change(c, r, -k),
+    "takes the new residual to be $r + c$; a correction $c$ leaves $r - c$",
+)
+
+
+@step("Over all rows", "reduce", kind="loss")
+def objective(c: Convention, values: Vector) -> Q:
+    """The sum or the mean of per-row losses or changes in loss, as the convention says."""
+    return c.reduced(total(values), len(values))
+
+
+@objective.working
+def _(w: Writer, values: Vector) -> None:
+    w.derive(_weight(w.c, halved=False) + "[[<values>]]", n=Q(len(values)))
+
+
+objective.multiple = lambda c, values: c.reduced(ONE, len(values))
+objective.misread("wrong-reduction", "reduce", lambda c, values: wrong_reduction(c, len(values)))

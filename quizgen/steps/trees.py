@@ -1,0 +1,112 @@
+"""Fitting and reading trees of any small depth on several features."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from quizgen import limits
+from quizgen.boosting.exact import Q, Vector, vector
+from quizgen.boosting.trees import Branch, Features, Growth, Search, Tree, columns, goes_left, grow, leaves, predict
+
+from .convention import Convention
+from .model import step
+from .splits import Column, least_squares_columns, show_cuts
+from .writer import Writer
+
+Path = tuple[tuple[int, Q, bool], ...]
+
+
+def whole_depth(depth: Q) -> int:
+    if depth.denominator != 1 or not 1 <= depth <= limits.TREE_DEPTH:
+        raise ValueError(f"a tree's depth must be a whole number from 1 to {limits.TREE_DEPTH}")
+    return int(depth)
+
+
+def feature_names(w: Writer, X: Features) -> list[str]:
+    count = len(columns(X))
+    return [w.feature(index, count > 1) for index in range(count)]
+
+
+def describe(w: Writer, path: Path, names: Sequence[str]) -> str:
+    return " and ".join(w.condition(names[feature], threshold, left) for feature, threshold, left in path) or "every row"
+
+
+def members(X: Features, path: Path) -> Vector:
+    """A mask of the rows that reach a node."""
+    inside = np.ones(X.shape[-1], dtype=bool)
+    for feature, threshold, left in path:
+        inside &= goes_left(columns(X)[feature], threshold) == left
+    return inside
+
+
+def show_searches(w: Writer, X: Features, searches: Sequence[Search], table: Callable[[Vector], list[Column]]) -> None:
+    """The candidate splits at each node. `table` gives the columns for a node's rows."""
+    names = feature_names(w, X)
+    for search in searches:
+        if search.cuts:
+            w.say(f"Among the rows with {describe(w, search.path, names)}:" if search.path else "At the root:")
+            show_cuts(w, search.cuts, search.best, table(members(X, search.path)), names)
+            if not search.kept:
+                w.say("No split here gains enough, so this node is a leaf." if search.best else "No split is allowed.")
+
+
+def show_leaves(w: Writer, X: Features, tree: Tree) -> None:
+    names = feature_names(w, X)
+    w.table(["Leaf", "Value"], [[describe(w, path, names), w.cell(value)] for path, value in leaves(tree)])
+
+
+def has_tie(searches: Sequence[Search]) -> bool:
+    return any(search.kept and len(search.best) > 1 for search in searches)
+
+
+@step("Tree", "split least-squares mean-leaf no-gain", kind="split")
+def fit_tree(c: Convention, X: Features, r: Vector, depth: Q) -> Tree:
+    """The least-squares tree for targets r, grown greedily to a depth counted in levels. X is x or [x1, x2, ...]."""
+    return _grown(X, r, depth)[0]
+
+
+def _grown(X: Features, r: Vector, depth: Q) -> tuple[Tree, list[Search]]:
+    return grow(X, r, growth=Growth(whole_depth(depth)))
+
+
+@fit_tree.working
+def _(w: Writer, X: Features, r: Vector, depth: Q) -> None:
+    show_searches(w, X, _grown(X, r, depth)[1], lambda inside: least_squares_columns(r[inside]))
+    show_leaves(w, X, w.result)
+
+
+fit_tree.is_tied = lambda c, X, r, depth: has_tie(_grown(X, r, depth)[1])
+fit_tree.mistake(
+    "too-shallow",
+    lambda c, X, r, depth: fit_tree(c, X, r, depth - 1) if depth > 1 else None,
+    "stops a level early; depth counts levels of splits",
+)
+
+
+@step("Tree output", "boundary", kind="output")
+def tree_output(c: Convention, tree: Tree, X: Features) -> Vector:
+    """What a tree outputs for each row of X."""
+    return predict(tree, X, c.equal_goes_left)
+
+
+@tree_output.working
+def _(w: Writer, tree: Tree, X: Features) -> None:
+    w.say("Follow each row from the root down to its leaf.")
+    w.state()
+
+
+def _mirrored(tree: Tree) -> Tree:
+    return tree._replace(left=_mirrored(tree.right), right=_mirrored(tree.left)) if isinstance(tree, Branch) else tree
+
+
+tree_output.mistake(
+    "swapped-leaves", lambda c, tree, X: tree_output(c, _mirrored(tree), X), "takes the other branch; small values go left"
+)
+
+
+@step("Leaf values")
+def tree_leaves(c: Convention, tree: Tree) -> Vector:
+    """A tree's leaf values from left to right."""
+    return vector(value for _, value in leaves(tree))

@@ -1,0 +1,161 @@
+"""Choosing the number of rounds and the rate, and reading a fitted model."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from quizgen import limits
+from quizgen.boosting.exact import ONE, Q, Undefined, Vector, log, mean, spread, total, vector
+from quizgen.boosting.trees import Features, Tree, columns, predict
+
+from .convention import Convention
+from .model import step
+from .writer import Writer
+
+
+def _idle_rounds(curve: Vector) -> list[int]:
+    """After each round, how many rounds have passed since the best so far."""
+    losses = curve.tolist()
+    return [last - losses.index(min(losses[: last + 1])) for last in range(len(losses))]
+
+
+@step("Best round", "best-round", kind="round")
+def best_round(c: Convention, curve: Vector) -> Q:
+    """The first round at which a curve of losses is lowest."""
+    return Q(len(curve) - _idle_rounds(curve)[-1])
+
+
+@best_round.working
+def _(w: Writer, curve: Vector) -> None:
+    w.say(f"The lowest loss is {w.cell(min(curve))}.")
+    w.state()
+
+
+best_round.mistake("last-round", lambda c, curve: Q(len(curve)), "is the last round; take the one with the lowest loss")
+best_round.mistake("off-by-one", lambda c, curve: best_round(c, curve) - 1, "counts from 0; rounds count from 1")
+best_round.mistake(
+    "first-dip", lambda c, curve: stopping_round(c, curve, ONE) - 1, "is where the loss first turns up; it falls lower later"
+)
+
+
+@step("Stopping round", "best-round patience", kind="round")
+def stopping_round(c: Convention, curve: Vector, patience: Q) -> Q:
+    """The last round that is trained when early stopping waits `patience` rounds for an improvement."""
+    return Q(next((number for number, idle in enumerate(_idle_rounds(curve), 1) if idle >= patience), len(curve)))
+
+
+@stopping_round.working
+def _(w: Writer, curve: Vector, patience: Q) -> None:
+    body = [[str(number), w.cell(loss), str(idle)] for number, (loss, idle) in enumerate(zip(curve, _idle_rounds(curve)), 1)]
+    w.table(["Round", "Loss", "Rounds without improvement"], body[: int(w.result)], int(w.result) - 1)
+    w.state()
+
+
+stopping_round.mistake(
+    "best-for-stop", lambda c, curve, p: stopping_round(c, curve, p) - p, "is the best round so far; training goes on past it"
+)
+stopping_round.mistake(
+    "off-by-one", lambda c, curve, p: stopping_round(c, curve, p) + 1, "waits one round longer than the patience"
+)
+stopping_round.mistake("last-round", lambda c, curve, p: Q(len(curve)), "is the end of the curve; training stops sooner")
+
+
+@step("Residual left", "update", kind="decay")
+def residual_after(c: Convention, r: Q, nu: Q, rounds: Q) -> Q:
+    """What is left of a residual r when each of several trees fits it exactly and is shrunk by nu."""
+    if rounds.denominator != 1 or not 0 <= rounds <= limits.POWER:
+        raise ValueError(f"the number of rounds must be a whole number from 0 to {limits.POWER}")
+    return r * (1 - nu) ** int(rounds)
+
+
+residual_after.shown_as(r"<r> \cdot (1 - <nu>)^{<rounds>}")
+residual_after.mistake(
+    "linear-decay", lambda c, r, nu, m: r * (1 - nu * m), "removes the same amount each round; each tree sees a smaller residual"
+)
+_REMAINDER = r"keeps the share $\nu$ each round; that share is removed, and $1 - \nu$ stays"
+residual_after.mistake("rate-for-remainder", lambda c, r, nu, m: residual_after(c, r, 1 - nu, m), _REMAINDER)
+residual_after.mistake("off-by-one", lambda c, r, nu, m: residual_after(c, r, nu, m) / (1 - nu), "applies one tree too few")
+
+
+@step("Rounds needed", "update", kind="decay")
+def rounds_needed(c: Convention, share: Q, nu: Q) -> Q:
+    """The fewest rounds after which at most this share of a residual is left."""
+    if not (0 < share < 1 and 0 < nu < 1):
+        raise Undefined("the share and the rate must lie between 0 and 1")
+    nearest = round(log(share) / log(1 - nu))
+    if nearest > 10 * limits.POWER:
+        raise Undefined(f"more than {10 * limits.POWER} rounds are needed")
+    # The logs are approximate, so the boundary is settled exactly.
+    return Q(nearest if (1 - nu) ** nearest <= share else nearest + 1)
+
+
+@rounds_needed.working
+def _(w: Writer, share: Q, nu: Q) -> None:
+    w.say(r"After $m$ rounds the share left is $(1 - \nu)^m$. Solve for $m$, and round up.")
+    w.derive(r"\frac{\ln(<share>)}{\ln(1 - <nu>)}", "m", log(share) / log(1 - nu))
+    w.state()
+
+
+rounds_needed.mistake("off-by-one", lambda c, share, nu: rounds_needed(c, share, nu) - 1, "rounds down, which leaves too much")
+rounds_needed.mistake(
+    "linear-decay", lambda c, share, nu: Q(-((share - 1) // nu)), "removes the same amount each round; each tree sees a smaller residual"
+)
+rounds_needed.mistake("rate-for-remainder", lambda c, share, nu: rounds_needed(c, share, 1 - nu), _REMAINDER)
+
+
+def _gain_by_feature(features: Vector, gains: Vector) -> Vector:
+    return vector(total(gains[features == feature]) for feature in sorted(set(features)))
+
+
+@step("Importance", "importance")
+def importance(c: Convention, features: Vector, gains: Vector) -> Vector:
+    """Each feature's share of the total gain, given every split's feature number and gain."""
+    return _gain_by_feature(features, gains) / total(gains)
+
+
+@importance.working
+def _(w: Writer, features: Vector, gains: Vector) -> None:
+    for feature, summed in zip(sorted(set(features)), _gain_by_feature(features, gains)):
+        w.derive("[[<gains>]]", f"T_{{{feature}}}", summed, gains=gains[features == feature])
+    w.derive("[[<T>]]", "S", total(gains), T=_gain_by_feature(features, gains))
+    w.derive(r"\frac{<T>}{<S>}", T=_gain_by_feature(features, gains), S=total(gains))
+
+
+importance.mistake(
+    "split-count", lambda c, features, gains: importance(c, features, spread(ONE, len(gains))), "counts the splits; add their gains"
+)
+importance.mistake("unnormalised-importance", lambda c, f, gains: _gain_by_feature(f, gains), "is each feature's gain; divide by the total")
+
+
+def _with_feature(X: Features, feature: Q, value: Q) -> Features:
+    table = columns(X)
+    if feature not in range(1, len(table) + 1):
+        raise ValueError(f"the feature must be a number from 1 to {len(table)}")
+    table[int(feature) - 1] = spread(value, X.shape[-1])
+    return np.array(table)
+
+
+@step("Partial dependence", "boundary dependence")
+def partial_dependence(c: Convention, tree: Tree, X: Features, feature: Q, value: Q) -> Q:
+    """A tree's mean output over the rows of X, with one feature (counted from 1) set to a value."""
+    return mean(predict(tree, _with_feature(X, feature, value), c.equal_goes_left))
+
+
+@partial_dependence.working
+def _(w: Writer, tree: Tree, X: Features, feature: Q, value: Q) -> None:
+    outputs = predict(tree, _with_feature(X, feature, value), w.c.equal_goes_left)
+    w.say(f"With $x_{{{feature}}}$ set to {w.cell(value)} in every row, the outputs $h$ are {w.cell(outputs)}.")
+    w.derive(r"\frac{[[<h>]]}{<n>}", h=outputs, n=Q(len(outputs)))
+
+
+partial_dependence.mistake(
+    "average-row",
+    lambda c, tree, X, feature, value: partial_dependence(c, tree, np.array([[mean(x)] for x in columns(X)]), feature, value),
+    "is the output at the average row; average the rows' outputs",
+)
+partial_dependence.mistake(
+    "feature-not-set", lambda c, tree, X, *_: mean(predict(tree, X, c.equal_goes_left)), "leaves the feature as it is; set it in every row"
+)
+partial_dependence.mistake(
+    "sum-for-mean", lambda c, tree, X, *rest: partial_dependence(c, tree, X, *rest) * X.shape[-1], "adds the outputs; take their mean"
+)

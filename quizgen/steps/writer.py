@@ -1,0 +1,171 @@
+"""Writes a step's working: formula, substitution and result, all from one pattern.
+
+A pattern is TeX with slots. `<r>` is a value, taken row by row when the result is a vector; `<r!>` is a whole
+vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from quizgen.boosting.exact import Numbers, Q, Vector, rows
+
+from .convention import Convention
+from .notation import BREAK, bracketed, decimal, equals, exact, is_short, listed, role_between, subscripted
+
+_TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
+
+
+class Equation(NamedTuple):
+    tex: str
+
+
+class Table(NamedTuple):
+    """Cells are Markdown with TeX. `chosen` is the row that the working picks, if any."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    chosen: int | None = None
+
+
+Block = str | Equation | Table  # a string is a paragraph of Markdown with TeX
+
+
+class _Slot(NamedTuple):
+    name: str
+    mode: str  # "", "!", "#i", or "sum" with the summand's pattern as the name
+    role: str
+
+
+@lru_cache(maxsize=2048)
+def _parse(pattern: str) -> tuple[str | _Slot, ...]:
+    pieces: list[str | _Slot] = []
+    position = 0
+    for match in _TOKEN.finditer(pattern):
+        before, after = pattern[: match.start()], pattern[match.end() :]
+        role = role_between(before, after)
+        if match[3] is None:
+            slot = _Slot(match[1], match[2] or "", role)
+        else:
+            alone = role == "plain" and before[-1:] in ("", "{", "(") and after[:1] in ("", "}", ")")
+            slot = _Slot(match[3], "sum", "plain" if alone else "base" if role == "base" else "operand")
+        pieces += [pattern[position : match.start()], slot]
+        position = match.end()
+    return tuple(piece for piece in (*pieces, pattern[position:]) if piece)
+
+
+@lru_cache(maxsize=2048)
+def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozenset[str], in_sum: bool = False) -> str:
+    known, written = dict(symbols), []
+    for piece in _parse(pattern):
+        if isinstance(piece, str):
+            written.append(piece)
+        elif piece.mode == "sum":
+            summand = _formula(piece.name, symbols, vectors, in_sum=True)
+            written.append(rf"\left(\sum_i {summand}\right)" if piece.role == "base" else rf"\sum_i {summand}")
+        else:
+            tex = known.get(piece.name, piece.name)
+            if piece.mode.startswith("#"):
+                index = int(piece.mode[1:])
+                tex = subscripted(tex, index + 1 if index >= 0 else f"n{index + 1 or ''}")
+            elif in_sum and not piece.mode and piece.name in vectors:
+                tex = subscripted(tex, "i")
+            written.append(f"{bracketed(tex, piece.role)} ")
+    return "".join(written)
+
+
+class Writer:
+    """Collects the working of one step, whose arguments and result are known."""
+
+    def __init__(
+        self,
+        convention: Convention,
+        places: int,
+        name: str,
+        result: Any,
+        values: Mapping[str, Any],
+        symbols: Mapping[str, str],
+        features: Sequence[str] = (),
+    ) -> None:
+        self.c, self.places, self.name, self.result = convention, places, name, result
+        self.values, self.symbols, self.features = values, symbols, features
+        self.blocks: list[Block] = []
+        self._rounded = False
+
+    def number(self, value: Q, role: str = "plain") -> str:
+        """A number inside a substitution. Two spare places keep the printed working true to the printed result."""
+        if value.denominator == 1 or is_short(value):
+            return bracketed(exact(value), role)
+        self._rounded = True
+        return bracketed(decimal(value, self.places + 2), role)
+
+    def cell(self, value: Numbers) -> str:
+        """A value as inline math, for a table or a sentence."""
+        self._rounded = False
+        tex = listed([self.number(item) for item in rows(value)])
+        return rf"$\approx {tex}$" if self._rounded else f"${tex}$"
+
+    def feature(self, index: int, several: bool) -> str:
+        return self.features[index] if self.features else f"x_{{{index + 1}}}" if several else "x"
+
+    def condition(self, feature: str, threshold: Q, left: bool) -> str:
+        relations = (r"\le", r"\gt") if self.c.equal_goes_left else (r"\lt", r"\ge")
+        return f"${feature} {relations[not left]} {self.number(threshold)}$"
+
+    def say(self, text: str) -> None:
+        self.blocks.append(text)
+
+    def table(self, header: Sequence[str], body: Sequence[Sequence[str]], chosen: int | None = None) -> None:
+        self.blocks.append(Table(header, body, chosen))
+
+    def state(self, name: str = "", result: Numbers = None) -> None:
+        """The result alone."""
+        tex = equals(self.result if result is None else result, self.places)
+        self.blocks.append(Equation(f"{name or self.name} {tex}"))
+
+    def derive(self, pattern: str, name: str = "", result: Numbers = None, **extra: Numbers) -> None:
+        """name = formula = substitution = result. `extra` adds slots, or narrows a slot to some rows."""
+        spare = 0 if result is None else 2  # a value on the way to the step's result keeps more digits
+        result = self.result if result is None else result
+        values = {**self.values, **extra} if extra else self.values
+        vectors = frozenset([key for key, value in values.items() if type(value) is Vector])
+        formula = _formula(pattern, tuple(self.symbols.items()), vectors)
+        self._rounded = False
+        if type(result) is Vector and vectors and "!>" not in pattern:
+            substitution = listed([self._substitute(pattern, values, row) for row in range(len(result))])
+        else:
+            substitution = self._substitute(pattern, values, None)
+        end = equals(result, self.places + spare)
+        name = name or self.name
+        links = [name if formula.strip() == name else f"{name} = {formula}"]
+        if substitution != formula and not f"{end} ".startswith(f"= {substitution} "):
+            links.append((r"\approx " if self._rounded else "= ") + substitution)
+            if self._rounded and end.startswith("="):
+                end = r"\approx" + end[1:]
+        self.blocks.append(Equation(f" {BREAK}".join([*links, end])))
+
+    def _substitute(self, pattern: str, values: Mapping[str, Any], row: int | None) -> str:
+        written = []
+        for piece in _parse(pattern):
+            if type(piece) is not _Slot:
+                written.append(str(piece))
+            elif piece.mode == "sum":
+                written.append(self._sum(piece, values))
+            else:
+                value = values[piece.name]
+                if type(value) is not Vector:
+                    written.append(self.number(value, piece.role))
+                elif piece.mode.startswith("#"):
+                    written.append(self.number(value[int(piece.mode[1:])], piece.role))
+                elif piece.mode or row is None:
+                    written.append(listed([self.number(item) for item in value]))
+                else:
+                    written.append(self.number(value[row % len(value)], piece.role))
+        return "".join(written)
+
+    def _sum(self, slot: _Slot, values: Mapping[str, Any]) -> str:
+        length = max((len(rows(values[piece.name])) for piece in _parse(slot.name) if type(piece) is _Slot), default=1)
+        terms = [self._substitute(slot.name, values, row) for row in range(length)] or ["0"]
+        joined = f" {BREAK}+ ".join([terms[0], *[bracketed(term, "operand") for term in terms[1:]]])
+        return joined if slot.role == "plain" else f"({joined})"
