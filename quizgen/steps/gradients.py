@@ -79,7 +79,7 @@ def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
             n=Q(len(y)) if averaged else ONE,
         )
 
-    target.multiple = lambda c, y, F: oriented(c, y, 2 * c.factor) if c.loss == "squared" else None
+    target.multiple = lambda c, y, F: oriented(c, y, 2 * c.factor if c.loss == "squared" else ONE)
     asked, other = ("negative gradient", "derivative") if downhill else ("derivative", "negative gradient")
     target.mistake(
         "reversed-sign", lambda c, y, F: -target(c, y, F), f"is the {other}; the {asked} has the opposite sign"
@@ -122,7 +122,7 @@ _describe_slope(objective_gradient, downhill=True, whole=True)
 _describe_slope(objective_derivative, downhill=False, whole=True)
 
 
-@step("Hessian", "loss link")
+@step("Hessian", "loss link", kind="gradient")
 def hessian(c: Convention, y: Numbers, F: Numbers) -> Numbers:
     """The second derivative of one row's loss with respect to F: XGBoost's h."""
     return c.row_loss.hessian(y, F)

@@ -1,0 +1,1 @@
+"""Users' files: reading tables, rosters and submissions, and writing results safely."""

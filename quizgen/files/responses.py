@@ -1,0 +1,78 @@
+"""Submissions from a table: a row for each student, a row for each answer, or a form's export."""
+
+import re
+from collections.abc import Iterator
+
+from . import headings
+from .answer_files import Submission, holds_answer_file, read_answer_file
+from .tables import Table, key_of
+
+
+def score(cells: list[str]) -> int:
+    """How much a row looks like the header of a table of responses."""
+    meanings = {headings.meaning(cell) for cell in cells[:1000]}
+    parts = sum(bool((part := headings.part_label(cell)) and not cell[:1].isdigit()) or bool(part and part[0][-1].isalpha()) for cell in cells[:1000])
+    about_people = len(meanings & {headings.ID, headings.EMAIL, headings.TIME, headings.NAME})
+    long_form = {headings.PART, headings.ANSWER} <= meanings
+    return 3 * about_people + 4 * long_form + (parts if parts > 1 or about_people else 0)
+
+
+def _identity_columns(table: Table) -> list[int]:
+    ids = headings.columns_of(table.header, headings.ID)
+    # In a Microsoft Forms export, "ID" counts the responses.
+    timed = len(table.header) > 3 and table.rows and all(re.search(r"\d:\d\d", cell) for cell in table.rows[0].cells[1:3])
+    if key_of(table.header[0]) == "id" and (timed or headings.columns_of(table.header, headings.STARTED)):
+        ids = ids[1:]
+    return ids + headings.columns_of(table.header, headings.EMAIL)
+
+
+def _day_first(times: list[str]) -> bool | None:
+    """Whether a file's dates put the day first, if any of them shows it."""
+    for time in times:
+        if match := re.match(r"(\d\d?)([-/.])(\d\d?)\2", time):
+            if int(match[1]) > 12 or match[2] == ".":
+                return True
+            if int(match[3]) > 12:
+                return False
+    return None
+
+
+def read_responses(table: Table) -> Iterator[Submission]:
+    header = table.header
+    people, names = _identity_columns(table), headings.columns_of(header, headings.NAME)
+    times = headings.columns_of(header, headings.TIME)[::-1]  # a form's "last modified" comes after its "completed"
+    day_first = _day_first([row.cells[at] for row in table.rows for at in times])
+    labels, answers = (headings.columns_of(header, wanted) for wanted in (headings.PART, headings.ANSWER))
+    parts: dict[str, list[tuple[int, int]]] = {}
+    for position, heading in enumerate(header):
+        if part := headings.part_label(heading):
+            parts.setdefault(part[0], []).append((part[1], position))
+    single = [(label, columns[0][1]) for label, columns in parts.items() if len(columns) == 1]
+    several = {label: sorted(columns) for label, columns in parts.items() if len(columns) > 1}
+    used = {*people, *times, *(position for columns in parts.values() for _, position in columns)}
+    spare = [at for at in range(len(header)) if at not in used] + [at for _, at in single[:1]]
+    for row in table.rows:
+        cells, place = row.cells, table.place(row)
+        if pasted := next((cells[at] for at in spare if holds_answer_file(cells[at])), ""):
+            submission = read_answer_file(pasted, place)
+        elif labels and answers and not parts:
+            part = headings.part_label(cells[labels[0]])
+            submission = Submission(place, {part[0] if part else cells[labels[0]]: cells[answers[0]]})
+        else:
+            submission = Submission(place, {label: cells[at] for label, at in single})
+            for label, columns in several.items():
+                submission.answers[label] = _combined(cells, columns)
+        submission.who += tuple([headings.clean_id(cells[at]) for at in people if cells[at] not in ("", "anonymous")])
+        submission.hints = tuple([cells[at] for at in names if cells[at]])
+        submission.fault = submission.fault or row.fault
+        if time := next((cells[at] for at in times if cells[at]), ""):
+            submission.time, submission.day_first = time, day_first
+        yield submission
+
+
+def _combined(cells: list[str], columns: list[tuple[int, int]]) -> str:
+    """Several columns for one part are its components, or else a question that a form repeats."""
+    typed = [cells[at] for _, at in columns]
+    if all(component for component, _ in columns):
+        return "; ".join(typed) if any(typed) else ""
+    return " or ".join(dict.fromkeys(filter(None, typed)))

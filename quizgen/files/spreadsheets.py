@@ -1,0 +1,44 @@
+"""Writing CSV and xlsx files that open correctly in Excel, and in which nobody's text becomes a formula."""
+
+import csv
+import datetime
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
+_FORMULA_STARTS = frozenset("=+-@＝＋－＠\t\r\n")
+_LONGEST_CELL = 32_000  # Excel spills a longer one into the next row
+
+
+def as_text(cell: str) -> str:
+    """Users' text, with an apostrophe before anything that a spreadsheet would run."""
+    if not cell.isprintable() or len(cell) > _LONGEST_CELL:
+        cell = _CONTROL.sub(" ", cell[:_LONGEST_CELL])
+    return f"'{cell}" if cell.lstrip(" ")[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell) else cell
+
+
+def csv_bytes(rows: Iterable[Sequence[str]], quote_all: bool = False, mark: bool = True) -> bytes:
+    """`mark` adds the byte-order mark without which Excel misreads UTF-8. Pass users' text through `as_text`."""
+    text = io.StringIO(newline="")
+    csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
+    return text.getvalue().encode("utf-8-sig" if mark else "utf-8", "replace")
+
+
+def blank_workbook(header: Sequence[str], students: Sequence[str]) -> bytes:
+    """Every cell is formatted as text, so that 1/2 stays 1/2 and 007 stays 007."""
+    import xlsxwriter
+
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
+        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # the same set gives the same bytes
+        sheet, text = book.add_worksheet("responses"), book.add_format({"num_format": "@"})
+        sheet.set_column(0, len(header) - 1, 16, text)
+        sheet.freeze_panes(1, 1)
+        bold = book.add_format({"num_format": "@", "bold": True})
+        for column, heading in enumerate(header):
+            sheet.write_string(0, column, heading, bold)
+        for row, student in enumerate(students, 1):
+            sheet.write_string(row, 0, student, text)
+    return data.getvalue()

@@ -1,0 +1,1 @@
+"""Drawing variants, and dealing them to a class."""

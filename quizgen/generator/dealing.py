@@ -1,0 +1,101 @@
+"""Dealing one problem's variants: no repeats while variants remain, and then repeats spread evenly."""
+
+from collections import Counter
+from collections.abc import Hashable
+from random import Random
+
+from quizgen.manifest.values import encode
+from quizgen.problems.model import PLANTED_MISTAKE, PLANTED_STEP, Problem
+from quizgen.problems.variant import Variant
+from quizgen.steps.convention import Convention
+
+from . import options
+from .drawing import Drawer
+from .separation import Clash, clashes, unavoidable
+
+_CERTAINTY = 15  # misses in a row for each known variant before the supply counts as spent: a last one hides at e^-15
+
+
+class Dealer:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.drawer = problem, Drawer(problem)
+        self.uses: Counter[Hashable] = Counter()
+        self.refused = 0
+        self._allowed: dict[Convention, set[Clash]] = {}
+        self._unfit: set[Hashable] = set()
+        self._examples: dict[Convention, dict[Hashable, Variant]] = {}
+        self._spent: set[Convention] = set()
+        self._least_used: dict[Convention, list[Hashable]] = {}
+        self._level: dict[Convention, int] = {}
+
+    @property
+    def repeats(self) -> bool:
+        return any(count > 1 for count in self.uses.values())
+
+    def allowed(self, convention: Convention) -> set[Clash]:
+        if convention not in self._allowed:
+            self._allowed[convention] = unavoidable(self.problem, Drawer(self.problem), convention)
+        return self._allowed[convention]
+
+    def identity(self, variant: Variant) -> Hashable:
+        """What a neighbour could copy: the numbers on the sheet or, without any, the statements shown."""
+        problem, values = self.problem, variant.values
+        numbers = tuple([str(encode(values[name])) for name in problem.visible])
+        if numbers and any(node.random for node in problem.draws):
+            return numbers
+        planted = (values.get(PLANTED_STEP), values.get(PLANTED_MISTAKE))
+        return numbers, planted, tuple(frozenset(shown) for index, shown in variant.shown.items() if problem.parts[index].options)
+
+    def note(self, variant: Variant) -> None:
+        """Count a variant that was dealt earlier."""
+        self.uses[self.identity(variant)] += 1
+
+    def deal(self, random: Random) -> Variant:
+        conventions = self.problem.conventions
+        first = int(random.random() * len(conventions))
+        # Numbers that depend on the convention can run out under one and remain under another.
+        for convention in conventions[first:] + conventions[:first]:
+            if convention not in self._spent and (variant := self._fresh(random, convention)):
+                break
+        else:
+            variant = self._repeat(random, conventions[first])
+        self.note(variant)
+        return variant
+
+    def _fresh(self, random: Random, convention: Convention) -> Variant | None:
+        examples, allowed = self._examples.setdefault(convention, {}), self.allowed(convention)
+        misses, failure = 0, ""
+        while misses < _CERTAINTY * (len(examples) + len(self._unfit)) + 300:
+            variant = Variant(self.problem, self.drawer.draw(random, convention))
+            if flaw := options.complete(variant, random):
+                failure = flaw
+                self.refused += 1
+                misses += 1
+                continue
+            identity = self.identity(variant)
+            if identity in examples or (convention, identity) in self._unfit:
+                misses += 1
+                continue
+            misses = 0
+            if not clashes(variant) - allowed:
+                if self.uses[identity]:
+                    examples[identity] = Variant(self.problem, variant.values, variant.shown)
+                    continue
+                return variant
+            self.refused += 1
+            self._unfit.add((convention, identity))
+        if not examples:
+            place = next((part for part in self.problem.parts if part.kind != "numeric"), self.problem.parts[0]).place
+            raise place.error(failure or "the sheet's numbers do not decide the answers", "Correct the template.")
+        self._spent.add(convention)
+        return None
+
+    def _repeat(self, random: Random, convention: Convention) -> Variant:
+        examples, queue = self._examples[convention], self._least_used.setdefault(convention, [])
+        while True:
+            if not queue:
+                self._level[convention] = least = min(self.uses[identity] for identity in examples)
+                queue += [identity for identity in examples if self.uses[identity] == least]
+            identity = queue.pop(int(random.random() * len(queue)))
+            if self.uses[identity] == self._level[convention]:
+                return options.reshuffled(examples[identity], random)

@@ -1,0 +1,125 @@
+"""Drawing one variant that meets a problem's requirements."""
+
+from collections import Counter
+from random import Random
+from time import process_time
+from typing import Any
+
+from quizgen import limits
+from quizgen.boosting.exact import Q, Vector
+from quizgen.boosting.trees import Branch
+from quizgen.errors import InputError, excerpt
+from quizgen.problems.expressions import CONVENTION, FAILURES, RANDOM, Scope, describe
+from quizgen.problems.model import Node, Problem
+from quizgen.problems.variant import is_numeric
+from quizgen.steps.convention import Convention
+
+_KINDS = {
+    "Q": ("one number", lambda value: type(value) is Q),
+    "Vector": ("a vector", lambda value: type(value) is Vector and is_numeric(value)),
+    "Numbers": ("a number or a vector", is_numeric),
+    "Features": ("a vector or a list of vectors", lambda value: type(value) is Vector and value.dtype == object),
+    "Tree": ("a tree", lambda value: type(value) in (Branch, Q)),
+}
+_PATIENCE = 50  # how much longer to search once the requirements are known to be possible
+
+
+def evaluate(node: Node, scope: Scope, check: bool = True) -> Any:
+    """A node's value. An ArithmeticError passes through, since other numbers may work; other faults are the author's."""
+    try:
+        if check and node.call:
+            _check_arguments(node, scope)
+        return node.run(scope)
+    except ArithmeticError:
+        raise
+    except FAILURES as error:
+        what = f"cannot compute '{node.name}'" if node.name[:1].isalpha() else "cannot compute this"
+        raise node.place.error(f"{what}: {describe(error)}", "Correct the expression.") from None
+
+
+def _check_arguments(node: Node, scope: Scope) -> None:
+    assert node.call
+    step, lengths = node.call.step, set()
+    for (name, kind), value in zip(step.parameters.items(), node.call.arguments(scope)):
+        words, fits = _KINDS[kind]
+        if not fits(value):
+            raise TypeError(f"in {step.name}({', '.join(step.parameters)}), {name} must be {words}")
+        if type(value) is Vector and name != "leaves":
+            lengths.add(value.shape[-1])
+    if len(lengths) > 1:
+        raise ValueError("the vectors have different lengths")
+
+
+def check_answers(problem: Problem, scope: Scope) -> None:
+    for part in problem.parts:
+        if part.options:
+            continue
+        value = scope[part.answer]
+        if not is_numeric(value):
+            raise part.place.error(f"the answer '{part.answer}' is not a number or a vector", "List the part's options.")
+        shape, length = ("vector", len(value)) if type(value) is Vector else ("number", 1)
+        if part.shape not in (None, shape):
+            raise part.place.error(f"the answer '{part.answer}' is a {shape}, not a {part.shape}", "Correct or remove the type.")
+        if part.labels and len(part.labels) != length:
+            raise part.place.error(f"there are {len(part.labels)} labels for {length} components", "Give one for each.")
+
+
+class Drawer:
+    """Draws until the requirements are met, and keeps count of what it threw away."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.attempts = 0
+        self.rejections: Counter[Node] = Counter()
+        self._causes: dict[Node, str] = {}
+        self._possible: set[Convention] = set()
+        # Each requirement is tested as soon as it can be, so that a bad draw is dropped early.
+        self._schedule = [need.node for need in problem.requirements if not need.node.needs]
+        waiting, done = [need.node for need in problem.requirements if need.node.needs], set()
+        for node in problem.nodes.values():
+            done.add(node.name)
+            self._schedule += [node, *(need for need in waiting if need.needs <= done)]
+            waiting = [need for need in waiting if not need.needs <= done]
+
+    def draw(self, random: Random, convention: Convention) -> Scope:
+        patience = _PATIENCE if convention in self._possible else 1
+        deadline = None
+        for _ in range(limits.DRAW_ATTEMPTS * patience if any(node.random for node in self.problem.draws) else 1):
+            if (scope := self._attempt(random, convention, patience == 1)) is not None:
+                self._possible.add(convention)
+                check_answers(self.problem, scope)
+                return scope
+            deadline = deadline or process_time() + limits.DRAW_SECONDS * patience
+            if process_time() > deadline:
+                break
+        raise self._hopeless()
+
+    def _attempt(self, random: Random, convention: Convention, check: bool) -> Scope | None:
+        self.attempts += 1
+        scope = {CONVENTION: convention, RANDOM: random}
+        for node in self._schedule:
+            try:
+                value = evaluate(node, scope, check)
+            except ArithmeticError as error:
+                self._causes[node] = describe(error)
+                break
+            if node.name:
+                scope[node.name] = value
+            elif value is False:
+                break
+            elif value is not True:
+                raise node.place.error("a requirement must be one condition", "Compare values; for vectors use all(...) or any(...).")
+        else:
+            del scope[RANDOM]
+            return scope
+        self.rejections[node] += 1
+        return None
+
+    def _hopeless(self) -> InputError:
+        # The last node to reject anything is the one that nothing got past.
+        node = [node for node in self._schedule if self.rejections[node]][-1]
+        tried = f"in {self.attempts:,} draws" if self.attempts > 1 else "for the pinned values"
+        if node in self._causes:
+            return node.place.error(f"this has no value {tried}: {self._causes[node]}", "Change it or the ranges under draw.")
+        source = next(need.source for need in self.problem.requirements if need.node is node)
+        return node.place.error(f"no draw meets the requirement '{excerpt(source)}' {tried}", "Loosen it, or widen the ranges under draw.")

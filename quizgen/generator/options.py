@@ -1,0 +1,90 @@
+"""The random choices that come after the numbers: which mistake is planted, and which options are shown."""
+
+from random import Random
+from typing import Any
+
+from quizgen.boosting.exact import Numbers, Q, rows
+from quizgen.problems.expressions import FAILURES, describe
+from quizgen.problems.functions import shuffled
+from quizgen.problems.model import PLANTED_MISTAKE, PLANTED_STEP, Part
+from quizgen.problems.variant import Variant, could_pass_for, is_numeric, rounded
+
+_USUAL_OPTIONS = 4
+
+
+def complete(variant: Variant, random: Random) -> str:
+    """Plant the mistake and choose the options. Returns why this draw will not do, or nothing."""
+    if variant.problem.plant and not _plant(variant, random):
+        return "no known mistake can be planted so that it differs from the right working"
+    for part in variant.problem.parts:
+        if part.kind == "numeric":
+            continue
+        shown = _listed(variant, part, random) if part.options else _from_mistakes(variant, part, random)
+        if isinstance(shown, str):
+            return f"part {part.letter} {shown}"
+        variant.shown[part.index] = shuffled(random, shown) if part.shuffle else sorted(shown, key=rows)
+    return ""
+
+
+def reshuffled(variant: Variant, random: Random) -> Variant:
+    """The same variant for another student, with its options in a new order."""
+    parts = variant.problem.parts
+    shown = {index: shuffled(random, items) if parts[index].shuffle else items for index, items in variant.shown.items()}
+    return Variant(variant.problem, variant.values, shown)
+
+
+def _plant(variant: Variant, random: Random) -> bool:
+    """Choose a mistake whose first wrong line neither the right working nor another mistake could give."""
+    problem, values = variant.problem, variant.values
+    single = [slip for slip in problem.slips if len(slip.replaced) == 1]
+    for slip in shuffled(random, [slip for slip in single if len(slip.names) == 1 and slip.form <= 1]):
+        (step,), scope = slip.replaced, variant.after(slip)
+        if not all(is_numeric(scope.get(node.name)) for node in problem.worked):
+            continue
+        rivals = [variant.after(other).get(step) for other in single if step in other.replaced and other.names != slip.names]
+        rivals = [value for value in (values[step], *rivals) if is_numeric(value)]
+        if not any(all(could_pass_for(scope[step], [rival], problem.places)) for rival in rivals):
+            values[PLANTED_STEP], values[PLANTED_MISTAKE] = step, slip.names[0]
+            return True
+    return False
+
+
+def _listed(variant: Variant, part: Part, random: Random) -> list[int] | str:
+    right, wrong, texts = [], [], set()
+    for number, option in enumerate(part.options):
+        try:
+            holds = option.holds(variant.values)
+        except FAILURES as error:
+            raise option.text.place.error(f"cannot judge this option: {describe(error)}", "Correct its condition.") from None
+        if type(holds) is not bool:
+            raise option.text.place.error("'correct' must be true, false or one condition", "Correct it.")
+        (right if holds else wrong).append(number)
+        texts.add(option.text.fill(variant.values))
+    show = part.show or len(part.options)
+    if len(texts) < len(part.options):
+        return "has two options that read the same"
+    fewest, most = max(1, show - len(wrong)), min(len(right), 1 if part.kind == "choice" else show)
+    if fewest > most:
+        return "has no right option" if not right else "would show several right options; make it a multi-select"
+    most = max(fewest, min(most, show - 1))
+    count = fewest + int(random.random() * (most - fewest + 1))
+    return shuffled(random, right)[:count] + shuffled(random, wrong)[: show - count]
+
+
+def _from_mistakes(variant: Variant, part: Part, random: Random) -> list[Any]:
+    """The key and what known mistakes give, all clearly apart. Near misses fill any places left."""
+    places, wanted = variant.problem.places, part.show or _USUAL_OPTIONS
+    key, *roundings = variant.accepted(part)
+    shown = [key]
+
+    def offer(value: Numbers) -> None:
+        if len(shown) < wanted and not any(all(could_pass_for(value, [old], places)) or all(could_pass_for(old, [value], places)) for old in (*shown, *roundings)):
+            shown.append(value)
+
+    for _, value in shuffled(random, variant.mistaken(part)):
+        offer(value)
+    gap = max(rounded(max(map(abs, rows(key))) / 5, places), Q(2, 10**places))
+    gap = max(rounded(gap, 0), 1) if all(item.denominator == 1 for item in rows(key)) else gap
+    while len(shown) < wanted:
+        offer(shown[int(random.random() * len(shown))] + gap * (1 + int(random.random() * wanted)) * (1 if random.random() < 0.5 else -1))
+    return shown

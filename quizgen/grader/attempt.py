@@ -1,0 +1,46 @@
+"""What the markers of one student's problem share: the variant, the credit policy and the trail so far."""
+
+from quizgen.boosting.exact import ZERO, Q
+from quizgen.manifest.issued import label, restore
+from quizgen.manifest.model import Item
+from quizgen.problems.assignment import Credit
+from quizgen.problems.explanation import reason
+from quizgen.problems.expressions import Scope
+from quizgen.problems.model import Part, Problem, Slip
+
+from .trail import Trail
+
+UNEXPLAINED = "This does not match the key{}, and no known mistake gives it. Check the arithmetic."
+
+
+class Policy:
+    """An assignment's credit, as numbers."""
+
+    def __init__(self, credit: Credit) -> None:
+        self.carried = Q(credit.carried)
+        self.mistakes = {name: Q(share) for name, share in credit.mistakes.items()}
+
+    def for_slip(self, slip: Slip) -> Q:
+        return min(self.mistakes.get(name, slip.credit or ZERO) for name in slip.names)
+
+
+class Attempt:
+    def __init__(self, problem: Problem, item: Item, policy: Policy, explain: bool) -> None:
+        self.problem, self.position, self.policy, self.explain = problem, item.problem, policy, explain
+        self.variant = restore(problem, item)
+        self.trail = Trail(self.variant)
+
+    def labels(self, parts: list[Part]) -> str:
+        return " and ".join(label(self.position, part) for part in parts)
+
+    def carried_reason(self, part: Part, repeated: bool) -> str:
+        earlier = self.trail.leads_astray(part)
+        if earlier and not repeated:
+            return f"This follows correctly from your answer to {self.labels(earlier)}."
+        return "This repeats a mistake from an earlier part, which is charged only there."
+
+    def slip_reasons(self, part: Part, slips: dict[Slip, Scope]) -> list[str]:
+        known = self.trail.known(part)
+        # One reason for each mistake, even where it could have been made at several steps.
+        texts = {slip.names: reason(self.variant, slip, part, scope, known) for slip, scope in reversed(slips.items())}
+        return [text if number == 0 else f"Or: {text}" for number, text in enumerate(reversed(texts.values()))]

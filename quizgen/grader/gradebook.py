@@ -1,0 +1,104 @@
+"""The grades as tables, the record of what was graded, and what changed since."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from quizgen.boosting.exact import Q
+from quizgen.errors import InputError
+from quizgen.files.spreadsheets import as_text
+from quizgen.files.text import read_bytes
+from quizgen.manifest.issued import IssuedSet
+from quizgen.steps.notation import decimal
+
+from .collation import Collation, Work
+from .marks import Result, Review
+from .typed import is_blank
+
+RECORD = "record.json"
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    """What the last grading used and gave, kept so that the next can lose nothing and say what changed."""
+
+    format: int
+    set: str
+    work: dict[str, Work]
+    reviews: list[Review]  # those raised by the submissions, not by marking
+    rows: dict[str, list[str]]  # each student's score, status and points by part
+    gradebook: str  # a digest of gradebook.csv as it was written
+    feedback: str = ""
+    solutions: bool = True
+    platform: str = ""
+    column: str = ""
+
+
+def read_record(folder: Path, issued: IssuedSet) -> Record | None:
+    path = folder / RECORD
+    if not path.exists():
+        return None
+    try:
+        record = msgspec.json.decode(read_bytes(path, 10**9), type=Record)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"is damaged: {error}", "Move the folder aside, and grade every submission again.", path) from None
+    if record.set != issued.manifest.set:
+        raise InputError("holds the grades of another set", "Choose another folder with --out.", folder)
+    return record
+
+
+@lru_cache(maxsize=65536)
+def points_text(points: Q | None, places: int = 4) -> str:
+    return "" if points is None else decimal(points, places)
+
+
+def summary_row(result: Result, labels: list[str]) -> list[str]:
+    marks = result.marks
+    return [points_text(result.score), result.status, *[points_text(marks[label].points) if label in marks else "" for label in labels]]
+
+
+def gradebook_rows(results: list[Result], rows: dict[str, list[str]], labels: list[str]) -> Iterator[list[str]]:
+    yield ["student", "name", "score", "out_of", "percent", "status", *labels]
+    for result in results:
+        student, (score, *rest) = result.student, rows[result.student.id]
+        yield [as_text(student.id), as_text(student.name), score, points_text(result.out_of), points_text(result.percent, 2), *rest]
+
+
+def mark_rows(results: list[Result]) -> Iterator[tuple[str, ...]]:
+    yield "student", "part", "answer", "read_as", "expected", "points", "out_of", "verdict", "mistake"
+    safe = lru_cache(maxsize=65536)(as_text)
+    for result in results:
+        student = as_text(result.student.id)
+        for label, (answer, read_as, key, points, out_of, verdict, mistakes, *_) in result.marks.items():
+            yield student, label, safe(answer), safe(read_as), key, points_text(points), points_text(out_of), verdict, "; ".join(mistakes)
+
+
+def review_rows(reviews: list[Review]) -> list[list[str]]:
+    return [["student", "part", "reason"], *(list(map(as_text, review)) for review in reviews)]
+
+
+def changes(before: dict[str, list[str]], after: dict[str, list[str]], labels: list[str]) -> list[str]:
+    """A line for each student whose marks or status differ."""
+    lines = []
+    for student, new in after.items():
+        old = before.get(student, ["", "missing", *[""] * len(labels)])
+        if old != new:
+            parts = [f"{label} {a or 'none'} -> {b or 'none'}" for label, a, b in zip(labels, old[2:], new[2:]) if a != b]
+            details = (parts if old[0] and new[0] else []) + ([f"{old[1]} -> {new[1]}"] if old[1] != new[1] else [])
+            lines.append(f"{student}: {old[0] or 'no score'} -> {new[0] or 'no score'} ({', '.join(details)})")
+    return lines
+
+
+def dropped_work(record: Record, collation: Collation) -> list[str]:
+    """The students with graded answers that the new submissions neither hold nor replace."""
+    dropped = []
+    for student, old in record.work.items():
+        new = collation.work.get(student)
+        if new and (new.answers == old.answers or (old.issue and new.issue > old.issue)):
+            continue
+        sent = collation.sent.get(student, [])
+        answered = {label for submission in sent for label, text in submission.answers.items() if not is_blank(text)}
+        if not new or any(label not in answered and not is_blank(text) for label, text in old.answers.items()):
+            dropped.append(student)
+    return dropped

@@ -1,0 +1,52 @@
+"""What marking produces."""
+
+from typing import Any, NamedTuple
+
+from quizgen.boosting.exact import ZERO, Q
+from quizgen.manifest.model import Sheet, Student
+from quizgen.problems.model import Part
+
+RIGHT, CARRIED, PARTIAL, WRONG, BLANK, UNREADABLE = "right", "carried", "partial", "wrong", "blank", "unreadable"
+GRADED, REVIEW, MISSING = "graded", "review", "missing"
+
+
+class Mark(NamedTuple):
+    """One part's mark. `reasons` are Markdown with TeX, hold none of the student's text, and do not state the key."""
+
+    answer: str
+    read_as: str
+    expected: str
+    points: Q
+    out_of: Q
+    verdict: str
+    mistakes: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
+    value: Any = None  # the reading that was marked
+    override: str | None = None  # the instructor's note, where they set the points
+
+
+def unreadable(part: Part, text: str, shown_key: str, cause: object) -> Mark:
+    return Mark(text, "", shown_key, ZERO, part.points, UNREADABLE, reasons=(str(cause),))
+
+
+class Review(NamedTuple):
+    """Something that needs a person."""
+
+    student: str
+    part: str
+    reason: str
+
+
+class Result(NamedTuple):
+    """One student's marks, by part label. A student with nothing to mark has none, and no score."""
+
+    student: Student
+    sheet: Sheet
+    marks: dict[str, Mark]
+    score: Q | None
+    out_of: Q
+    status: str
+
+    @property
+    def percent(self) -> Q | None:
+        return None if self.score is None else self.score * 100 / self.out_of if self.out_of else ZERO

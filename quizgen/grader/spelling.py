@@ -1,0 +1,71 @@
+"""Typed text brought to one spelling: Unicode, TeX and spreadsheet habits become plain ASCII arithmetic."""
+
+import re
+import unicodedata
+
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+(?![⁰¹²³⁴⁵⁶⁷⁸⁹]*[⁄/][₀-₉])")
+_FRACTIONS = re.compile("([0-9]*) ?([¼-¾⅐-⅞]|[⁰¹²³⁴⁵⁶⁷⁸⁹]+[⁄/][₀-₉]+)")
+_SIGNS = {
+    "-": "−‐‑‒–—―﹣➖",
+    "*": "×·⋅∙∗✕",
+    "/": "÷⁄∕",
+    "=": "≈≃≅~≐→",
+    "'": "’‘`ʼ٬",
+    ".": "٫。",
+    ",": "،、",
+    ";": "؛",
+    "%": "٪",
+    "(": "[{⟨〈【",
+    ")": "]}⟩〉】",
+    "sqrt": "√",
+    "": '$€£¥₹"“”\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u061c\r',
+}
+_TRANSLATION = str.maketrans({letter: plain for plain, letters in _SIGNS.items() for letter in letters})
+_TEX = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\(?:begin|end)\{\w+\}|\\(?:left|right|displaystyle|allowbreak|boxed|text|mathrm|[()\[\]!])", ""),
+        (r"\\\\|&", ";"),
+        (r"\\[dt]?frac *(\d) *(\d)", r"\\frac{\1}{\2}"),
+        (r"(?<![\d.])(\d+) *\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1 \2/\3"),
+        (r"\\(?:cdot|times)", "*"),
+        (r"\\div", "/"),
+        (r"\\(?:approx|simeq|sim)", "="),
+        (r"\\[,;: ]", " "),
+        (r"\{,\}", ","),
+    )
+]
+_BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
+_FRAC = re.compile(rf"\\[dt]?frac *{_BRACED} *{_BRACED}")
+_WORDS = re.compile(
+    r"^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?"
+    r"|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?)\.?$|^round\b(?= \d+$)"
+    r"|\(?\b(?:to )?\d ?d\.?p\.?\)?$"
+)
+_MONTHS = "jan|ene|gen|feb|fév|fev|mar|mär|mrz|apr|avr|abr|may|mai|mag|jun|jui|giu|jul|lug|aug|aoû|ago|sep|set|oct|okt|ott|out|nov|dec|déc|dez|dic"
+_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+_DATE = re.compile(
+    rf"(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|{_DAY}([-/.]){_DAY}\2(?:19|20)\d\d|{_DAY}([/.]){_DAY}\3\d\d)(?:[ t]\d\d?:\d\d.*)?"
+    rf"|\d\d?[-/. ]+(?:{_MONTHS})[^\W\d]*\.?(?:[-/ ]\d+)?|(?:{_MONTHS})[^\W\d]*[-/. ]+\d+(?:,? \d+)?|(?:\d+年)?\d+月\d+日"
+)
+
+
+def normalise(text: str) -> str:
+    if not text.isascii():
+        text = _FRACTIONS.sub(lambda match: f"{match[1]} {match[2]}" if match[1] else f" ({match[2]})", _SUPERSCRIPTS.sub(r"^(\g<0>)", text))
+        text = unicodedata.normalize("NFKC", text)
+        text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
+    text = text.lower()
+    if "\\" in text or "{,}" in text:
+        for pattern, replacement in _TEX:
+            text = pattern.sub(replacement, text)
+        for _ in range(3):
+            text = _FRAC.sub(r"((\1)/(\2))", text)
+        text = text.replace("\\", "")
+    text = text.translate(_TRANSLATION).replace("**", "^").strip().removeprefix("'")
+    return re.sub(r"(?<!\.)\.$|\.\.\.$", "", _WORDS.sub("", text).strip()).strip()
+
+
+def is_date(normalised: str) -> bool:
+    """Whether this is what a spreadsheet makes of a fraction such as 1/2."""
+    return bool(_DATE.fullmatch(normalised))

@@ -1,0 +1,193 @@
+"""Answers as people type them. Reading is kept apart from marking, so that unreadable never looks like wrong."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice, product
+
+from quizgen import limits
+from quizgen.boosting.exact import Q
+from quizgen.errors import count
+
+from .arithmetic import Unreadable, values
+from .spelling import is_date, normalise
+
+Reading = tuple[Q | None, ...]  # one entry for each component; None where one was left blank
+DATE = "a spreadsheet seems to have turned it into a date"
+
+_BLANK = re.compile(r"[\s_;\-–—\u200b]*")
+_PLAIN = r"-?[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"  # three decimals could also be a group of thousands
+_PLAIN_LIST = re.compile(rf"(\()?({_PLAIN}(?:[,;] {_PLAIN})*)(?(1)\))")
+_LABEL = re.compile(r"(?:^|(?<=[\s,;(]))([^\W\d][\w']*(?:\([^()=]*\))?) *=")
+_WRAPPED = re.compile(r"(?:c|(?:np\.)?array|vec|list)? *[(<](.*)[)>](?:\^\(?t\)?|'|t)?", re.DOTALL)
+_MOST_READINGS = 16
+
+
+def is_blank(text: str) -> bool:
+    return not text or bool(_BLANK.fullmatch(text))
+
+
+@lru_cache(maxsize=65536)
+def _plain(text: str) -> Q:
+    return Q(text)
+
+
+def read_numbers(text: str, length: int = 1) -> list[Reading]:
+    """Every honest reading of a number, or of a vector of known length."""
+    if len(text) > limits.ANSWER_LENGTH * (1 + length // 10):
+        raise Unreadable("it is too long")
+    if (match := _PLAIN_LIST.fullmatch(text)) and len(items := match[2].replace(";", ",").split(", ")) == length:
+        return [tuple(map(_plain, items))]
+    text = normalise(text)
+    if is_date(text):
+        raise Unreadable(DATE)
+    if re.search(r"\bor\b|±|\+/-", text):
+        raise Unreadable("it gives more than one answer")
+    text = re.sub(r"^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+", "", text)  # the part's own label
+    text = re.sub(r"([^\W\d][\w']*) *:=?|\bis\b", r"\1=", text)
+    if length == 1:
+        return _chain(text, _single)
+    try:
+        return _chain(text, lambda side: _vector(side, length))
+    except Unreadable:
+        if "=" not in text:
+            raise
+        return _vector(text, length)
+
+
+def _single(text: str) -> list[Reading]:
+    try:
+        return [(value,) for value in values(text)]
+    except Unreadable:
+        if (given := _count_numbers(text)) > 1:
+            raise Unreadable(f"1 number expected, {given} given") from None
+        raise
+
+
+def _chain(text: str, read: Callable[[str], list[Reading]]) -> list[Reading]:
+    """Read "J = 13/4 = 3.25": labels and formulas may lead, and the numbers after them must agree."""
+    *earlier, last = [side.strip() for side in _split(text, "=") if side.strip()] or [""]
+    readings = read(last)
+    for side in reversed(earlier):
+        if not re.search(r"\d", side):
+            continue
+        try:
+            others = read(side)
+        except Unreadable:
+            if re.search(r"[^\W\d]", side) and not re.match(r"[-+(]?[\d./]+\)?[,;\s]+[^\W\d]", side):
+                continue
+            raise Unreadable("it gives more than one answer") from None
+        agreeing = [other for other in others if any(_agree(other, reading, last) for reading in readings)]
+        if not agreeing:
+            raise Unreadable("the two sides of its equals sign differ")
+        readings += [other for other in agreeing if other not in readings]
+    return readings
+
+
+def _agree(first: Reading, second: Reading, written: str) -> bool:
+    """Equal, up to the rounding or cutting off that the final numbers show."""
+    unit = Q(1, 10 ** max(map(len, re.findall(r"[.,](\d+)", written)), default=0))
+    return all(a is not None and b is not None and abs(a - b) < unit for a, b in zip(first, second))
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split at a pattern, outside brackets only."""
+    pieces, depth, start = [], 0, 0
+    for match in re.finditer(rf"[()]|{separator}", text):
+        depth += (match[0] == "(") - (match[0] == ")")
+        if depth == 0 and match[0] not in "()":
+            pieces.append(text[start : match.start()])
+            start = match.end()
+    return [*pieces, text[start:]]
+
+
+def _unwrap(text: str) -> str:
+    for _ in range(3):
+        match = _WRAPPED.fullmatch(text)
+        if not match or ")" in re.sub(r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)", "", match[1]):
+            break
+        text = match[1].strip(" ")
+    return text
+
+
+def _splits(text: str) -> list[list[str]]:
+    """The ways to cut a list into components, likeliest first."""
+    if ";" in text:
+        pieces = _split(text, ";")
+        return [pieces, pieces[:-1]] if not pieces[-1].strip() else [pieces]
+    text = re.sub(r",?\s+(?:and|&)\s+", ", ", text).strip().rstrip(",")
+    spaced = re.sub(r"(^|\s)([-+])\s+", r"\1\2", re.sub(r"\s*([=/*^])\s*", r"\1", text))
+    mixed = [piece.replace("\0", " ") for piece in _split(re.sub(r"(?<![\d/.,])(\d+) (\d+/\d+)", "\\1\0\\2", spaced), r"\s+")]
+    cuts = [_split(text, separator) for separator in (r",(?=[\s+(-])", ",", r",?\s*[\n\t|]\s*")]
+    # "1, 2 3" is no pair, and "5 + 3" no pair either.
+    return cuts if re.search(r",\s|\s\+\s", text) else [*cuts, _split(spaced, r"\s+"), mixed]
+
+
+def _vector(text: str, length: int) -> list[Reading]:
+    text = _unwrap(text)
+    readings: list[Reading] = []
+    failure = None
+    for pieces in _splits(text):
+        if len(pieces) != length or (";" not in text and not all(map(str.strip, pieces))):
+            continue
+        try:
+            if any(is_date(piece.strip()) for piece in pieces):
+                raise Unreadable(DATE)
+            components = [_chain(piece, _single) if piece.strip() else [(None,)] for piece in _in_order(pieces)]
+            readings += [sum(choice, ()) for choice in islice(product(*components), _MOST_READINGS)]
+        except Unreadable as error:
+            failure = failure or error
+    if readings:
+        return list(dict.fromkeys(readings))
+    given = _count_numbers(text)
+    raise failure or Unreadable(f"{count(length, 'number')} expected, {given} given" if given else "it is not a list of numbers")
+
+
+def _in_order(pieces: list[str]) -> list[str]:
+    """Put "r2 = -1, r1 = 1.5" and "right = 3, left = 2" in their proper order."""
+    names = [match[1] if (match := _LABEL.search(piece.strip())) else "" for piece in pieces]
+    numbers = [re.findall(r"\d+", name) for name in names]
+    if all(numbers) and len({re.sub(r"\d+", "", name) for name in names}) == 1:
+        return [piece for _, piece in sorted(zip(([*map(int, found)] for found in numbers), pieces), key=lambda pair: pair[0])]
+    if len(names) == 2 and re.search(r"right|r\)?$", names[0]) and re.search(r"left|l\)?$", names[1]):
+        return pieces[::-1]
+    return pieces
+
+
+def _count_numbers(text: str) -> int:
+    for pieces in _splits(_unwrap(text)):
+        with suppress(Unreadable):
+            return len([values(piece.rpartition("=")[2]) for piece in pieces if piece.strip()])
+    return 0
+
+
+def read_options(text: str, options: Sequence[str], several: bool) -> frozenset[int]:
+    """The positions of the chosen options, given by letter or by their own words."""
+    if len(text) > limits.ANSWER_LENGTH * len(options):
+        raise Unreadable("it is too long")
+    chosen = _options_named(text, options)
+    if chosen is None and several:
+        named = [_options_named(piece, options) for piece in re.split(r"[;\n]", text) if piece.strip()]
+        chosen = None if None in named else frozenset().union(*filter(None, named))
+    if chosen is None:
+        raise Unreadable(f"it is not {'a list of letters' if several else 'a letter'} from A to {chr(64 + len(options))}")
+    if len(chosen) > 1 and not several:
+        raise Unreadable(f"1 option expected, {len(chosen)} given")
+    return chosen
+
+
+def _options_named(text: str, options: Sequence[str]) -> frozenset[int] | None:
+    def bare(words: str) -> str:
+        return re.sub(r"[\s*]", "", normalise(words))
+
+    letters = "abcdefghijklmnopqrstuvwxyz"[: len(options)]
+    plain = re.sub(r"\b(?:and|options?)\b|[\s,;.:()&+*]", "", normalise(text))
+    if len(plain) > 1 or plain not in letters:
+        words, lettered = bare(text), re.match(r"\(?([a-z])[).:-]+(.+)", bare(text))
+        for position, option in enumerate(map(bare, options)):
+            if words == option or (lettered and lettered.groups() == (letters[position], option)):
+                return frozenset([position])
+    if plain and set(plain) <= set(letters) and len(set(plain)) == len(plain):
+        return frozenset(map(letters.index, plain))
+    return None

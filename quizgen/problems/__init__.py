@@ -1,0 +1,1 @@
+"""Problem templates and assignments: loading, validating and evaluating them."""

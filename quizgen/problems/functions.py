@@ -1,0 +1,234 @@
+"""What an expression may call, apart from library steps, and the bounds on what it may produce."""
+
+import math
+from collections.abc import Callable
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from quizgen import limits
+from quizgen.boosting import exact
+from quizgen.boosting.exact import Numbers, Q, Undefined, Vector, elementwise, rows, vector
+from quizgen.boosting.trees import Branch, Tree, leaves
+
+_LARGEST = 10**limits.NUMBER_DIGITS
+_SMALLEST = -_LARGEST
+
+
+class TooLarge(ValueError):
+    """A value past a limit. Drawing again would be no mend, so this is not an ArithmeticError."""
+
+
+def bounded(value: Any) -> Any:
+    """The value as one of the kinds that a template may hold, and within the limits."""
+    kind = type(value)
+    if kind is Q:
+        if _SMALLEST < value.numerator < _LARGEST and value.denominator < _LARGEST:
+            return value
+        raise TooLarge(f"a number has over {limits.NUMBER_DIGITS} digits")
+    if kind is Vector:
+        if not 0 < len(value) <= limits.VECTOR_LENGTH:
+            raise _bad_length(len(value))
+        for item in value.tolist() if value.ndim == 1 else value.flat:
+            if type(item) is not Q:
+                return value if value.dtype == bool else array(*value)
+            if not (_SMALLEST < item.numerator < _LARGEST and item.denominator < _LARGEST):
+                bounded(item)
+        return value
+    if kind is bool or kind is np.bool_:
+        return bool(value)
+    if kind is str:
+        if len(value) > limits.EXPRESSION_LENGTH:
+            raise TooLarge(f"a text is over {limits.EXPRESSION_LENGTH:,} characters long")
+        return value
+    if kind is Branch and len(value) == 4:
+        return value
+    if isinstance(value, int | np.integer):
+        return Q(int(value))
+    raise TypeError("the result is not an exact number, a vector, a text, a condition or a tree")
+
+
+def _bad_length(length: int) -> Exception:
+    if length:
+        return TooLarge(f"a vector has {length:,} components, over the limit of {limits.VECTOR_LENGTH}")
+    return Undefined("a vector is empty")
+
+
+def whole(value: Any, what: str = "this") -> int:
+    if type(value) is not Q or value.denominator != 1:
+        raise ValueError(f"{what} must be a whole number")
+    return value.numerator
+
+
+def _length(size: Any) -> int:
+    length = whole(size, "a size")
+    if length < 1:
+        raise ValueError("a size must be at least 1")
+    if length > limits.VECTOR_LENGTH:
+        raise _bad_length(length)
+    return length
+
+
+def _number(value: Any) -> Q:
+    value = bounded(value)
+    if type(value) is bool:
+        return Q(int(value))
+    if type(value) is not Q:
+        raise TypeError("a vector holds only numbers")
+    return value
+
+
+def array(*items: Any) -> Vector:
+    """[1, 2] is a vector, and [x1, x2] a table of features."""
+    if items and all(type(item) is Vector and item.ndim == 1 for item in items):
+        if len({len(item) for item in items}) > 1:
+            raise ValueError("the features have different lengths")
+        if len(items) > limits.SOLVE_FEATURES:
+            raise TooLarge(f"there are over {limits.SOLVE_FEATURES} features")
+        return np.array([array(*item) for item in items])
+    return vector(map(_number, items))
+
+
+def index(values: Any, position: Any) -> Any:
+    if type(values) is not Vector:
+        raise TypeError("only a vector has components")
+    if type(position) is Vector and position.dtype == bool:
+        return values[position]
+    if type(position) is Vector and values.ndim == position.ndim == 1:
+        return values[[whole(item, "an index") for item in position]]
+    if type(position) is slice:
+        ends = (position.start, position.stop, position.step)
+        return values[slice(*[end if end is None else whole(end, "an index") for end in ends])]
+    return values[whole(position, "an index")]
+
+
+def power(base: Numbers, exponent: Numbers) -> Numbers:
+    if type(base) is Vector or type(exponent) is Vector:
+        return vector(power(*pair) for pair in np.broadcast(base, exponent))
+    if abs(exponent) > limits.POWER:
+        raise TooLarge(f"a power is beyond ±{limits.POWER}")
+    if exponent.denominator != 1:
+        return exact.exp(exact.log(base) * exponent) if base else exact.ZERO ** math.ceil(exponent)
+    if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > 2 * _LARGEST.bit_length():
+        raise TooLarge(f"a power has over {limits.NUMBER_DIGITS} digits")
+    return bounded(base**exponent.numerator)
+
+
+def remainder(left: Numbers, right: Numbers) -> Numbers:
+    if isinstance(left, str):  # '%999999999d' % 1 would fill the memory
+        raise TypeError("a text has no remainder")
+    return left % right
+
+
+def _span(low: Any, high: Any) -> tuple[int, int]:
+    start, end = whole(low, "the low end"), whole(high, "the high end")
+    if start > end:
+        raise Undefined(f"the range from {start} to {end} is empty")
+    return start, end - start + 1
+
+
+# These use only Random.random(), the one method whose sequence Python keeps the same between versions.
+def _integers(random: Random, low: Q, high: Q, size: Q | None = None) -> Numbers:
+    start, count = _span(low, high)
+    if size is None:
+        return Q(start + int(random.random() * count))
+    return vector([Q(start + int(random.random() * count)) for _ in range(_length(size))])
+
+
+def _nonzero(random: Random, low: Q, high: Q, size: Q | None = None) -> Numbers:
+    if not low <= 0 <= high:
+        return _integers(random, low, high, size)
+    return _skip_zero(_integers(random, low, high - 1, size))
+
+
+_skip_zero = elementwise(lambda value: value if value.numerator < 0 else value + 1)
+
+
+def _choice(random: Random, *options: Any, size: Q | None = None) -> Any:
+    if len(options) == 1 and type(options[0]) is Vector:
+        options = tuple(options[0])
+    if size is None:
+        return options[int(random.random() * len(options))]
+    return array(*[options[int(random.random() * len(options))] for _ in range(_length(size))])
+
+
+def shuffled(random: Random, items: Any) -> list[Any]:
+    return sorted(items, key=lambda _: random.random())
+
+
+def _distinct(random: Random, low: Q, high: Q, size: Q) -> Vector:
+    (start, count), length = _span(low, high), _length(size)
+    if length > count:
+        raise Undefined(f"there are not {length} whole numbers from {low} to {high}")
+    found: set[int] = set()
+    while len(found) < length:
+        found.add(start + int(random.random() * count))
+    return vector(map(Q, sorted(found)))
+
+
+def _branch(feature: Q, threshold: Q, left: Tree, right: Tree) -> Branch:
+    if whole(feature, "a feature") < 1 or not all(type(part) in (Q, Branch) for part in (left, right)):
+        raise ValueError("branch takes a feature counted from 1, a threshold, and two leaves or branches")
+    tree = Branch(int(feature) - 1, _number(threshold), left, right)
+    if max(len(path) for path, _ in leaves(tree)) > limits.TREE_DEPTH:
+        raise TooLarge(f"a tree is over {limits.TREE_DEPTH} levels deep")
+    return tree
+
+
+def _round(value: Numbers, places: Q = exact.ZERO) -> Numbers:
+    if not 0 <= whole(places, "the number of places") <= limits.PLACES:
+        raise ValueError(f"the number of places must be from 0 to {limits.PLACES}")
+    return elementwise(lambda item: exact.round_to(item, int(places)))(value)
+
+
+def _flat(*values: Numbers) -> list[Any]:
+    return [item for value in values for item in rows(value)]
+
+
+def _extreme(pick: Callable[..., Q]) -> Callable[..., Q]:
+    def function(*values: Numbers) -> Q:
+        if not (items := _flat(*values)):
+            raise _bad_length(0)
+        return pick(items)
+
+    return function
+
+
+# Each entry is the function, how it is written, and what it gives.
+DRAWS: dict[str, tuple[Callable[..., Any], str, str]] = {
+    "integers": (_integers, "integers(low, high, size=n)", "whole numbers from low to high, both included"),
+    "nonzero": (_nonzero, "nonzero(low, high, size=n)", "the same, without zero"),
+    "choice": (_choice, "choice(a, b, ..., size=n)", "one of these numbers, vectors or quoted texts"),
+    "distinct": (_distinct, "distinct(low, high, size=n)", "different whole numbers, in rising order"),
+    "shuffled": (lambda random, v: vector(shuffled(random, rows(v))), "shuffled(v)", "v in a random order"),
+}
+HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
+    "abs": (abs, "abs(v)", "absolute values"),
+    "sign": (exact.sign, "sign(v)", "-1, 0 or 1"),
+    "sqrt": (exact.sqrt, "sqrt(v)", "square roots"),
+    "exp": (exact.exp, "exp(v)", "powers of e"),
+    "log": (exact.log, "log(v)", "natural logs"),
+    "floor": (elementwise(lambda item: Q(math.floor(item))), "floor(v)", "rounded down"),
+    "ceil": (elementwise(lambda item: Q(math.ceil(item))), "ceil(v)", "rounded up"),
+    "round": (_round, "round(v, places)", "rounded half away from zero"),
+    "sum": (exact.total, "sum(v)", "the total; of conditions, how many hold"),
+    "mean": (exact.mean, "mean(v)", "the mean"),
+    "median": (lambda v: exact.quantile(v), "median(v)", "the median, midway between the middle two"),
+    "min": (_extreme(min), "min(a, b, ...)", "the smallest of numbers or vectors"),
+    "max": (_extreme(max), "max(a, b, ...)", "the largest"),
+    "argmin": (lambda v: Q(rows(v).index(min(rows(v)))), "argmin(v)", "the position of the smallest, from 0"),
+    "argmax": (lambda v: Q(rows(v).index(max(rows(v)))), "argmax(v)", "the position of the largest, from 0"),
+    "len": (lambda v: Q(len(rows(v))), "len(v)", "how many components"),
+    "all": (lambda v: all(rows(v)), "all(conditions)", "whether every one holds"),
+    "any": (lambda v: any(rows(v)), "any(conditions)", "whether at least one holds"),
+    "different": (lambda v: len(set(rows(v))) == len(rows(v)), "different(v)", "whether no two components are equal"),
+    "sorted": (lambda v: vector(sorted(rows(v))), "sorted(v)", "v in rising order"),
+    "cumsum": (lambda v: vector(accumulate(rows(v))), "cumsum(v)", "running totals"),
+    "join": (lambda *parts: bounded(array(*_flat(*parts))), "join(a, b, ...)", "numbers and vectors, end to end"),
+    "repeat": (lambda a, n: array(*[a] * _length(n)), "repeat(a, n)", "n copies of a number"),
+    "sequence": (lambda n: vector(map(Q, range(1, _length(n) + 1))), "sequence(n)", "1, 2, ..., n"),
+    "where": (lambda test, a, b: np.where(test, a, b)[()], "where(conditions, a, b)", "a where each holds, else b"),
+    "branch": (_branch, "branch(feature, t, left, right)", "a tree; features count from 1, and a leaf is a number"),
+}

@@ -1,0 +1,170 @@
+"""The shape of templates and assignments. One model both validates them and gives editors their JSON Schema."""
+
+import re
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from quizgen import limits
+from quizgen.errors import excerpt, suggest
+from quizgen.steps.convention import CHOICES, Convention
+
+from .document import Document
+
+# The loader keeps every scalar as text. Editors see numbers and booleans, so the schema allows those too.
+Scalar = str | int | float | bool
+Places = Annotated[int, Meta(ge=0, le=limits.PLACES, description="Decimal places that answers are marked to.")]
+Points = Annotated[Scalar, Meta(description="Points, zero or more.")]
+Credit = Annotated[Scalar, Meta(description="A share of the points, from 0 to 1.")]
+Prose = Annotated[str, Meta(description="Markdown with $TeX$. {{ name }} inserts a value.")]
+
+
+def _setting(name: str) -> dict[str, Any]:
+    one = {"enum": list(CHOICES[name])} if name in CHOICES else {"type": ["number", "string"]}
+    return {"anyOf": [one, {"type": "array", "items": one, "minItems": 1}]}
+
+
+Settings = Annotated[
+    dict[str, Scalar | list[Scalar]],
+    Meta(
+        description="The convention. A list is drawn for each student.",
+        extra_json_schema={"properties": {name: _setting(name) for name in Convention._fields}, "additionalProperties": False},
+    ),
+]
+
+
+class Strict(Struct, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class OptionSpec(Strict):
+    """One option of a choice or multi-select part."""
+
+    text: Scalar
+    correct: Annotated[Scalar, Meta(description="true, false, or a condition on the variant's values.")] | None = None
+    value: Annotated[Scalar, Meta(description="The value of the part's answer that this option stands for.")] | None = None
+    why: Prose = ""
+    mistake: Annotated[str, Meta(description="The mistake that misjudging this option shows.")] = ""
+
+
+class PartSpec(Strict):
+    """One question."""
+
+    ask: Prose
+    answer: Annotated[str, Meta(description="A drawn or step name.")] = ""
+    type: Literal["number", "vector", "choice", "multi-select"] | None = None
+    points: Points = "1"
+    labels: Annotated[list[Scalar], Meta(description="A name for each component of a vector.")] = []
+    options: list[Scalar | OptionSpec] = []
+    show: Annotated[int, Meta(ge=2, le=limits.OPTIONS, description="How many options a student sees.")] | None = None
+    shuffle: bool = True
+
+
+class FigureSpec(Strict):
+    """A figure drawn from the variant's values."""
+
+    type: Literal["fit", "tree", "curve"]
+    x: str = ""
+    y: str = ""
+    rounds: Annotated[list[str], Meta(max_length=12, description="fit: the predictions after each round.")] = []
+    tree: str = ""
+    series: Annotated[dict[str, str], Meta(max_length=3, description="curve: a label for each vector of losses.")] = {}
+    caption: str = ""
+
+
+class TemplateSpec(Strict):
+    """A quizgen problem template."""
+
+    title: str
+    parts: Annotated[list[PartSpec], Meta(min_length=1, max_length=limits.PARTS)]
+    statement: Prose = ""
+    objectives: list[str] | str = []
+    difficulty: Literal["easy", "medium", "hard"] | None = None
+    convention: Settings = {}
+    places: Places = 2
+    draw: Annotated[dict[str, Any], Meta(description="Names and how to draw them, in order.")] = {}
+    require: Annotated[list[Scalar] | str, Meta(description="Conditions that every variant meets.")] = []
+    steps: Annotated[dict[str, Any], Meta(description="Names and how to compute them, in order.")] = {}
+    mistakes: Annotated[
+        dict[str, dict[str, Any]],
+        Meta(description="For each mistake: the steps that it replaces, and optionally feedback and credit."),
+    ] = {}
+    symbols: Annotated[dict[str, str], Meta(description="The TeX for a name.")] = {}
+    table: Annotated[dict[str, Scalar], Meta(description="Vectors to show as columns, and their headings.")] = {}
+    figures: Annotated[list[FigureSpec], Meta(max_length=6)] = []
+    plant: Annotated[bool, Meta(description="Show a worked solution with one known mistake planted in it.")] = False
+    solution: Prose = ""
+
+
+class EntrySpec(Strict):
+    """A problem with its own settings, or a pick among several."""
+
+    problem: str = ""
+    pick: Annotated[int, Meta(ge=1)] | None = None
+    among: list[str] = field(default=[], name="from")
+    points: Points | None = None
+    places: Places | None = None
+    convention: Settings = {}
+
+
+class CreditSpec(Strict):
+    """The credit for carried work, and for each mistake."""
+
+    carried: Credit = "1"
+    mistakes: dict[str, Credit] = {}
+
+
+class AssignmentSpec(Strict):
+    """A quizgen assignment."""
+
+    title: str
+    problems: Annotated[list[str | EntrySpec], Meta(min_length=1, max_length=limits.PROBLEMS)]
+    instructions: str = ""
+    pick: Annotated[int, Meta(ge=1, description="How many of the problems each student gets.")] | None = None
+    points: Points | None = None
+    places: Places | None = None
+    convention: Settings = {}
+    credit: CreditSpec = field(default_factory=CreditSpec)
+
+
+Spec = TypeVar("Spec", TemplateSpec, AssignmentSpec)
+_HOLDERS = {"parts": PartSpec, "options": OptionSpec, "figures": FigureSpec, "problems": EntrySpec, "credit": CreditSpec}
+_PLAIN_WORDS = {"array": "a list", "object": "a set of keys", "str": "text", "int": "a whole number", "bool": "true or false"}
+
+
+def validate(document: Document, model: type[Spec]) -> Spec:
+    try:
+        return msgspec.convert(document.data, model, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, where = str(error).partition(" - at ")
+    route = [key or int(index) for key, index in re.findall(r"\.(\w+)|\[(\d+)\]", where)]
+    keys = [key for key in route if isinstance(key, str)]
+
+    def fields(depth: int) -> dict[str, Any]:
+        holder = _HOLDERS.get(keys[depth], model) if len(keys) >= -depth else model
+        return {known.encode_name: known.type for known in msgspec.structs.fields(holder)}
+
+    if unknown := re.search(r"unknown field `(.*)`", cause, re.DOTALL):
+        key = unknown[1]
+        comma = "Inside { }, put single quotes around text that holds a comma."
+        mend = suggest(key, fields(-1)) if key.isidentifier() else comma
+        raise document.place(*route, key).error(f"'{excerpt(key)}' is not a known key here", mend)
+    if missing := re.search(r"missing required field `(.*)`", cause):
+        raise document.place(*route).error(f"'{missing[1]}' is missing", "Add it.")
+    if invalid := re.search(r"Invalid enum value '(.*)'", cause):
+        allowed = re.findall(r"'([\w-]+)'", str(fields(-2)[keys[-1]]))
+        raise document.place(*route).error(f"'{keys[-1]}' cannot be '{excerpt(invalid[1])}'", suggest(invalid[1], allowed))
+    cause = re.sub(r"`([^`]*)`", lambda match: _PLAIN_WORDS.get(match[1].split(" |")[0], "nothing"), cause)
+    mend = "Put single quotes around text that holds a colon or a brace." if "text, got" in cause else "Correct it."
+    raise document.place(*route).error(f"'{keys[-1] if keys else 'the file'}': {cause[0].lower()}{cause[1:]}", mend)
+
+
+def json_schema() -> dict[str, Any]:
+    schemas, definitions = msgspec.json.schema_components([TemplateSpec, AssignmentSpec])
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "quizgen template or assignment",
+        "anyOf": list(schemas),
+        "$defs": definitions,
+    }

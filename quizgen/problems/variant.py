@@ -1,0 +1,138 @@
+"""One student's version of a problem, and the one operation behind marking it: recompute with steps replaced."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from quizgen.boosting.exact import Numbers, Q, Vector, round_to, rows, vector
+from quizgen.boosting.trees import Branch, map_leaves
+from quizgen.steps.convention import Convention
+from quizgen.steps.sentences import tolerance
+
+from .expressions import CONVENTION, FAILURES, Run, Scope
+from .model import PLANTED_MISTAKE, PLANTED_STEP, Part, Problem, Slip
+
+_NOTHING: frozenset[str] = frozenset()
+
+
+def rounded(value: Any, places: int) -> Any:
+    if type(value) is Q:
+        return round_to(value, places)
+    if type(value) is Vector and value.ndim == 1 and value.dtype == object:
+        return vector([round_to(item, places) for item in value.tolist()])
+    return map_leaves(value, lambda leaf: round_to(leaf, places)) if type(value) is Branch else value
+
+
+def rounding_changes(value: Any, places: int) -> bool:
+    scale = 10**places
+    if type(value) is Q:
+        return scale % value.denominator != 0
+    if type(value) is Vector:
+        return value.ndim == 1 and any([scale % item.denominator for item in value.tolist()])  # noqa: C419
+    return type(value) is Branch
+
+
+def is_numeric(value: Any) -> bool:
+    return type(value) is Q or (type(value) is Vector and value.ndim == 1 and value.dtype == object)
+
+
+def near(answer: Sequence[Q | None], centre: Any, places: int) -> list[bool]:
+    """For each component of an answer, whether it is within half a unit of the last place, edge included."""
+    centres, limit = rows(centre) if is_numeric(centre) else (), tolerance(places)
+    if len(centres) != len(answer):
+        return [False] * len(answer)
+    return [item is not None and abs(item - target) <= limit for item, target in zip(answer, centres)]
+
+
+def could_pass_for(value: Numbers, centres: list[Numbers], places: int) -> list[bool]:
+    """For each component, whether a value would be accepted, whether typed exactly or rounded."""
+    items, limit = rows(value), tolerance(places)
+    passes = [False] * len(items)
+    for centre in centres:
+        if len(targets := rows(centre)) == len(items):
+            for position, (item, target) in enumerate(zip(items, targets)):
+                gap = abs(item - target)
+                if gap <= limit or (gap - limit <= limit and abs(round_to(item, places) - target) <= limit):
+                    passes[position] = True
+    return passes
+
+
+class Variant:
+    """`values` holds every draw and step. `shown` holds each choice part's options, in the order on the sheet:
+    positions in the part's list, or values where the options come from mistakes."""
+
+    __slots__ = ("_accepted", "_slipped", "problem", "shown", "values")
+
+    def __init__(self, problem: Problem, values: Scope, shown: dict[int, list[Any]] | None = None) -> None:
+        self.problem, self.values, self.shown = problem, values, shown or {}
+        self._accepted: list[Scope] | None = None
+        self._slipped: dict[Slip, Scope] = {}
+
+    @property
+    def convention(self) -> Convention:
+        return self.values[CONVENTION]
+
+    def recompute(
+        self, replaced: Mapping[str, Run], part: Part | None = None, rounding: frozenset[str] = _NOTHING, places: int | None = None
+    ) -> Scope:
+        """The values when some steps are replaced, and when those in `rounding` are rounded before they are used.
+
+        A step that cannot be worked has no value, and nor has anything that follows from it.
+        """
+        scope = self.values.copy()
+        unrounded = {}
+        for node in self.problem.plan(rounding.union(replaced), part):
+            name = node.name
+            try:
+                value = scope[name] = (replaced.get(name) or node.run)(scope)
+            except FAILURES:
+                scope.pop(name, None)
+                continue
+            if name in rounding:
+                unrounded[name] = value
+                scope[name] = rounded(value, self.problem.places if places is None else places)
+        scope.update(unrounded)
+        return scope
+
+    def after(self, slip: Slip) -> Scope:
+        """The values of a student who makes one known mistake and carries on correctly."""
+        if (scope := self._slipped.get(slip)) is None:
+            scope = self._slipped[slip] = self.recompute(slip.replaced)
+        return scope
+
+    def accepted(self, part: Part) -> list[Numbers]:
+        """The centres of a numeric part's accepted ranges: the exact key first, then what rounding leads to."""
+        if self._accepted is None:
+            problem, self._accepted = self.problem, []
+            if any(rounding_changes(self.values[name], problem.places) for name in problem.intermediate):
+                for names in dict.fromkeys([problem.intermediate, problem.intermediate & problem.asked]):
+                    self._accepted += [self.recompute({}, rounding=names)] if names else []
+        centres = [self.values[part.answer]]
+        for scope in self._accepted:
+            value = scope.get(part.answer)
+            if is_numeric(value) and len(rows(value)) == len(rows(centres[0])) and all(rows(value) != rows(old) for old in centres):
+                centres.append(value)
+        return centres
+
+    def mistaken(self, part: Part) -> Iterator[tuple[Slip, Numbers]]:
+        """What each known mistake gives for a part with a numeric answer, where that is not accepted as right."""
+        centres = self.accepted(part)
+        for slip in self.problem.slips_reaching(part):
+            value = self.after(slip).get(part.answer)
+            fits = is_numeric(value) and len(rows(value)) == len(rows(centres[0]))
+            if fits and not all(could_pass_for(value, centres, self.problem.places)):
+                yield slip, value
+
+    def right_options(self, part: Part, scope: Scope | None = None) -> frozenset[int]:
+        """The positions on the sheet of the options that are right, given these values."""
+        scope = self.values if scope is None else scope
+        shown = self.shown[part.index]
+        try:
+            if part.options:
+                return frozenset(at for at, number in enumerate(shown) if part.options[number].holds(scope))
+            return frozenset(at for at, value in enumerate(shown) if all(near(rows(value), scope[part.answer], self.problem.places)))
+        except FAILURES:
+            return frozenset()
+
+    def planted(self) -> Slip:
+        step, name = self.values[PLANTED_STEP], self.values[PLANTED_MISTAKE]
+        return next(slip for slip in self.problem.slips if slip.names == (name,) and list(slip.replaced) == [step])
