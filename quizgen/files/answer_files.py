@@ -83,7 +83,7 @@ def read_typed_file(text: str, place: Place) -> Submission | None:
         typed = _filled(slot[2])
         # An answer typed under its slot rather than beside it.
         following = next((line for line in lines[number + 1 : number + 3] if line.strip()), "")
-        if not typed and not re.match(r"\s*(?:#|\*\*|<!--|---|\*?Sheet )", following) and not _SLOT.match(following):
+        if not typed and not re.match(r"\s*(?:#|\*\*|<!--|---|Leave this line)", following) and not _SLOT.match(following):
             typed = _filled(following)
         submission.answers[slot[1].lower()] = typed
     for line in () if stamp and slots else lines:

@@ -1,6 +1,5 @@
-"""What the markers of one student's problem share: the variant, the credit policy and the trail so far."""
+"""What the markers of one student's problem share: the variant, the assignment's credit and the trail so far."""
 
-from quizgen.boosting.exact import ZERO, Q
 from quizgen.manifest.issued import label, restore
 from quizgen.manifest.model import Item
 from quizgen.problems.assignment import Credit
@@ -13,20 +12,9 @@ from .trail import Trail
 UNEXPLAINED = "This does not match the key{}, and no known mistake gives it. Check the arithmetic."
 
 
-class Policy:
-    """An assignment's credit, as numbers."""
-
-    def __init__(self, credit: Credit) -> None:
-        self.carried = Q(credit.carried)
-        self.mistakes = {name: Q(share) for name, share in credit.mistakes.items()}
-
-    def for_slip(self, slip: Slip) -> Q:
-        return min(self.mistakes.get(name, slip.credit or ZERO) for name in slip.names)
-
-
 class Attempt:
-    def __init__(self, problem: Problem, item: Item, policy: Policy, explain: bool) -> None:
-        self.problem, self.position, self.policy, self.explain = problem, item.problem, policy, explain
+    def __init__(self, problem: Problem, item: Item, credit: Credit, explain: bool) -> None:
+        self.problem, self.position, self.credit, self.explain = problem, item.problem, credit, explain
         self.variant = restore(problem, item)
         self.trail = Trail(self.variant)
 

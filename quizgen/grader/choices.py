@@ -30,7 +30,7 @@ def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
     if verdict != RIGHT and (trail.astray or trail.charged) and not trail.trivial:
         for scope, slip in trail.carried(part):
             if variant.right_options(part, scope) == chosen:
-                share, verdict = max(share, attempt.policy.carried), CARRIED
+                share, verdict = max(share, attempt.credit.for_carried), CARRIED
                 reasons, names = [attempt.carried_reason(part, bool(slip))], list(slip.names if slip else ())
                 break
     if verdict in (WRONG, PARTIAL):
@@ -40,12 +40,12 @@ def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
             reasons = [f"{letters([at])} is not right. {why.fill(variant.values) if why else ''}".strip() for at, why in whys.items()]
             if part.kind != "choice" and right - chosen:
                 reasons.append(f"True statements that you left out: {len(right - chosen)}.")
-            share = max([share, *(attempt.policy.mistakes.get(name, ZERO) for name in names if part.kind == "choice")])
+            share = max([share, *(attempt.credit.for_mistake(name) for name in names if part.kind == "choice")])
         else:
             slips = {slip: scope for scope, slip in trail.diagnoses(part, False) if variant.right_options(part, scope) == chosen}
             names = [name for slip in slips for name in slip.names]
             reasons = attempt.slip_reasons(part, slips) or [UNEXPLAINED.format("")]
-            share = max(map(attempt.policy.for_slip, slips), default=ZERO)
+            share = max(map(attempt.credit.for_slip, slips), default=ZERO)
         verdict = PARTIAL if share else WRONG
     trail.charge(list(slips))
     if part.answer in attempt.problem.nodes and part.kind == "choice":

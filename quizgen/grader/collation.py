@@ -114,20 +114,20 @@ def _latest(sent: list[Submission]) -> list[Submission]:
     """Those that no other is surely later than."""
     leader = sent[0]
     for submission in sent:
-        leader = submission if _is_later(submission, leader) else leader
-    return [submission for submission in sent if not _is_later(leader, submission)]
+        leader = submission if is_later(submission, leader) else leader
+    return [submission for submission in sent if not is_later(leader, submission)]
 
 
 def _merged(old: Work, new: Work) -> Work:
     if old.issue and new.issue and old.issue != new.issue:
         return max(old, new, key=lambda work: work.issue)
-    if _is_later(old, new):
+    if is_later(old, new):
         old, new = new, old
     typed = {label: text for label, text in new.answers.items() if not is_blank(text)}
     return Work(old.answers | typed, new.issue, new.time, new.day_first)
 
 
-def _is_later(first: Submission | Work, second: Submission | Work) -> bool:
+def is_later(first: Submission | Work, second: Submission | Work) -> bool:
     """Whether the first is later however ambiguous dates are read, and whatever zone a bare time is in."""
     if not first.time or not second.time:
         return False

@@ -13,7 +13,7 @@ from quizgen.files.text import read_bytes
 from quizgen.manifest.issued import IssuedSet
 from quizgen.steps.notation import decimal
 
-from .collation import Collation, Work
+from .collation import Collation, Work, is_later
 from .marks import Result, Review
 from .typed import is_blank
 
@@ -99,6 +99,6 @@ def dropped_work(record: Record, collation: Collation) -> list[str]:
             continue
         sent = collation.sent.get(student, [])
         answered = {label for submission in sent for label, text in submission.answers.items() if not is_blank(text)}
-        if not new or any(label not in answered and not is_blank(text) for label, text in old.answers.items()):
+        if not new or is_later(old, new) or any(label not in answered and not is_blank(text) for label, text in old.answers.items()):
             dropped.append(student)
     return dropped

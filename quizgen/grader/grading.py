@@ -5,7 +5,6 @@ from quizgen.errors import excerpt
 from quizgen.manifest.issued import IssuedSet
 from quizgen.manifest.model import Sheet, Student
 
-from .attempt import Policy
 from .collation import Work
 from .marking import mark_item
 from .marks import GRADED, MISSING, REVIEW, UNREADABLE, Mark, Result, Review
@@ -22,7 +21,7 @@ class Grader:
 
     def __init__(self, issued: IssuedSet, overrides: Overrides, reviews: list[Review], explain: bool = False) -> None:
         self.issued, self.overrides, self.explain = issued, overrides, explain
-        self.policy = Policy(issued.manifest.credit)
+        self.credit = issued.manifest.credit
         self.reviews = list(reviews)
         self._flagged = {review.student for review in reviews}
 
@@ -54,7 +53,7 @@ class Grader:
         for item in sheet.items:
             labels = self.issued.labels[item.problem]
             typed = [answers.get(label, "") for label in labels]
-            marks.update(zip(labels, mark_item(self.issued.problems[item.problem], item, typed, self.policy, self.explain)))
+            marks.update(zip(labels, mark_item(self.issued.problems[item.problem], item, typed, self.credit, self.explain)))
         return marks
 
     def _best_sheet(self, student: Student, work: Work) -> tuple[Sheet, dict[str, Mark]]:

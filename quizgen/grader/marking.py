@@ -7,18 +7,19 @@ from typing import Any
 from quizgen.boosting.exact import ZERO, Vector
 from quizgen.manifest.model import Item
 from quizgen.manifest.values import numbers
+from quizgen.problems.assignment import Credit
 from quizgen.problems.model import Part, Problem
 from quizgen.problems.variant import near
 
 from .arithmetic import Unreadable
-from .attempt import Attempt, Policy
+from .attempt import Attempt
 from .choices import mark_choice
 from .marks import BLANK, RIGHT, Mark, unreadable
 from .numeric import accept, expected, mark_numeric, read_as_text
 from .typed import is_blank, read_numbers
 
 
-def mark_item(problem: Problem, item: Item, answers: Sequence[str], policy: Policy, explain: bool = True) -> list[Mark]:
+def mark_item(problem: Problem, item: Item, answers: Sequence[str], credit: Credit, explain: bool = True) -> list[Mark]:
     """Mark one student's answers to one problem, in order."""
     marks: list[Mark] = []
     attempt = None
@@ -26,7 +27,7 @@ def mark_item(problem: Problem, item: Item, answers: Sequence[str], policy: Poli
         mark = _settled(part, text, key, problem.places)
         if type(mark) is not Mark:
             if attempt is None:
-                attempt = Attempt(problem, item, policy, explain)
+                attempt = Attempt(problem, item, credit, explain)
                 for earlier, settled in zip(problem.parts, marks):
                     accept(attempt, earlier, settled)
             mark = mark_numeric(attempt, part, text, key, mark) if part.kind == "numeric" else mark_choice(attempt, part, text, key)

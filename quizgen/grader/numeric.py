@@ -77,14 +77,14 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
     meant = [key if item is None else item for item, key in zip(reading, rows(centres[0]))]
     repeated: list[Slip] = []
 
-    def credit(centre: Any, verdict: str) -> bool:
+    def award(centre: Any, verdict: str) -> bool:
         fresh = [at for at, hit in enumerate(near(reading, centre, places)) if hit and verdicts[at] == WRONG]
         for at in fresh:
             verdicts[at], meant[at] = verdict, rows(centre)[at]
         return bool(fresh)
 
     for centre in centres:
-        credit(centre, RIGHT)
+        award(centre, RIGHT)
     may_carry = not (trail.trivial and not any(reading))
     if WRONG in verdicts and may_carry and (trail.astray or trail.rounded or trail.charged):
         # Work from the student's own rounded but right answers is right, not merely carried.
@@ -93,7 +93,7 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
             centre = scope.get(part.answer)
             if not slip and is_numeric(centre):
                 centres = [*centres, centre]
-            if credit(centre, CARRIED if slip else own_work) and slip:
+            if award(centre, CARRIED if slip else own_work) and slip:
                 repeated.append(slip)
             if WRONG not in verdicts:
                 break
@@ -105,8 +105,8 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
         meant = [value[at] if at in missed else item for at, item in enumerate(meant)]
     elif rounding and may_carry and _rounding_charge(attempt, part) in trail.charged:
         verdicts, missed = [CARRIED if verdict == WRONG else verdict for verdict in verdicts], []
-    shares = [attempt.policy.for_slip(slip) for slip in slips] + [attempt.policy.mistakes.get(ROUNDING, ZERO)] * rounding
-    earned = verdicts.count(RIGHT) + attempt.policy.carried * verdicts.count(CARRIED) + max(shares, default=0) * len(missed)
+    shares = [attempt.credit.for_slip(slip) for slip in slips] + [attempt.credit.for_mistake(ROUNDING)] * rounding
+    earned = verdicts.count(RIGHT) + attempt.credit.for_carried * verdicts.count(CARRIED) + max(shares, default=0) * len(missed)
     return _Judgement(reading, verdicts, meant, repeated, slips, rounding, earned / len(reading))
 
 def _diagnose(attempt: Attempt, part: Part, reading: Reading, missed: list[int]) -> dict[Slip, Scope]:

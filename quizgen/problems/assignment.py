@@ -2,23 +2,28 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from quizgen import limits
+from quizgen.boosting.exact import ZERO, Q
 from quizgen.errors import InputError, Place, excerpt, suggest
 from quizgen.steps.mistakes import SUMMARIES
 
 from . import catalog
 from .catalog import Source
 from .document import Document
-from .model import Problem
+from .model import Problem, Slip
 from .parts import points_of
 from .schema import AssignmentSpec, EntrySpec, validate
 from .slips import share
 from .template import Entry, load_problem, read_settings
+
+
+_share = lru_cache(maxsize=256)(Q)
 
 
 class Credit(msgspec.Struct, omit_defaults=True, frozen=True):
@@ -26,6 +31,16 @@ class Credit(msgspec.Struct, omit_defaults=True, frozen=True):
 
     carried: str = "1"
     mistakes: dict[str, str] = {}
+
+    @property
+    def for_carried(self) -> Q:
+        return _share(self.carried)
+
+    def for_mistake(self, name: str, default: Q | None = None) -> Q:
+        return _share(self.mistakes[name]) if name in self.mistakes else default or ZERO
+
+    def for_slip(self, slip: Slip) -> Q:
+        return min(self.for_mistake(name, slip.credit) for name in slip.names)
 
 
 class Pick(msgspec.Struct, frozen=True):

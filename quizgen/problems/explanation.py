@@ -1,7 +1,6 @@
 """A variant in words: the conventions to state, each step's working, and the reason behind a mistake."""
 
 from functools import lru_cache
-from typing import Any
 
 from quizgen.boosting.exact import Q, Vector
 from quizgen.steps.convention import Convention
@@ -98,16 +97,20 @@ def summary(name: str) -> str:
     return SUMMARIES.get(name) or f"{name.replace('-', ' ').capitalize()}."
 
 
-def reason(variant: Variant, slip: Slip, part: Part, scope: Scope, known: frozenset[str] = frozenset(), subject: str = "") -> str:
+def reason(variant: Variant, slip: Slip, part: Part, scope: Scope, known: frozenset[str] = frozenset()) -> str:
     """Why a part came out as it did under a mistake, in the student's own numbers. Markdown with TeX."""
-    problem = variant.problem
-    name = [node.name for node in problem.route(part.needs, known) if node.name in slip.replaced][-1]
-    value: Any = scope.get(name)
+    name = [node.name for node in variant.problem.route(part.needs, known) if node.name in slip.replaced][-1]
+    return reason_at(variant, slip, name, scope, asked=name == part.answer)
+
+
+def reason_at(variant: Variant, slip: Slip, name: str, scope: Scope, asked: bool) -> str:
+    """The same for the step where the mistake is made, which is either the answer itself or on the way to it."""
+    problem, value = variant.problem, scope.get(name)
+    if slip.feedback:
+        return slip.feedback.fill(variant.values)
+    if asked:
+        return f"${plain(value, problem.places)}$ {slip.reasons[name](scope)}." if slip.reasons else summary(slip.names[0])
     stated = f"${problem.symbols[name]} {equals(value, problem.places)}$" if is_numeric(value) else "a tree"
-    if name not in slip.reasons:
-        if slip.feedback:
-            return slip.feedback.fill(variant.values)
-        return summary(slip.names[0]) + ("" if name == part.answer else f" The answer follows from {stated}.")
-    if name != part.answer:
+    if slip.reasons:
         return f"The answer follows from {stated}, which {slip.reasons[name](scope)}."
-    return f"{subject or f'${plain(value, problem.places)}$'} {slip.reasons[name](scope)}."
+    return f"{summary(slip.names[0])} The answer follows from {stated}."

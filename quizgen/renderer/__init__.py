@@ -1,0 +1,1 @@
+"""Pages, PDFs and platform exports. Python prepares the content; the layouts in templates/ hold the markup."""

@@ -1,0 +1,76 @@
+"""The Jinja layouts: ours in templates/, and any of the instructor's that replace them by name."""
+
+import traceback
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+
+from quizgen import limits
+from quizgen.errors import InputError, suggest
+from quizgen.files.text import decode, read_bytes
+from quizgen.resources import LAYOUTS
+from quizgen.steps.writer import Equation, Table
+
+from . import markup
+
+
+def read_layouts(folder: Path) -> dict[str, str]:
+    """An instructor's layouts, by the name of the one that each replaces."""
+    ours = sorted(path.relative_to(LAYOUTS).as_posix() for path in LAYOUTS.rglob("*.*"))
+    files = [path for path in sorted(folder.rglob("*.*")) if path.is_file() and not path.name.startswith(".")]
+    if not files:
+        raise InputError("holds no layouts", "Copy the ones to change with `quizgen layouts FOLDER`.", folder)
+    layouts = {}
+    for path in files:
+        if (name := path.relative_to(folder).as_posix()) not in ours:
+            raise InputError("is not the name of a layout", suggest(name, ours), path)
+        layouts[name] = decode(read_bytes(path, limits.TEMPLATE_BYTES), str(path))
+    return layouts
+
+
+@lru_cache(maxsize=8)
+def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
+    ours = jinja2.FileSystemLoader(LAYOUTS)
+    loader = jinja2.ChoiceLoader([jinja2.DictLoader(dict(overrides)), ours, jinja2.PrefixLoader({"quizgen": ours})])
+    environment = (SandboxedEnvironment if overrides else jinja2.Environment)(
+        loader=loader,
+        autoescape=jinja2.select_autoescape(("html", "svg", "xml")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        html=markup.to_html,
+        inline=lambda text: markup.to_html(text, True),
+        mathml=lambda tex: Markup(markup.wrapping_mathml(tex)),
+        tex_html=lambda text, inline=False: markup.to_html(text, inline, markup.delimited_tex),
+        tex=lambda tex: Markup(markup.delimited_tex(tex)),
+        markdown=markup.to_markdown,
+        markdown_tex=markup.markdown_tex,
+        literal=markup.literal_markdown,
+    )
+    environment.tests.update(equation=lambda block: type(block) is Equation, table=lambda block: type(block) is Table)
+    return environment
+
+
+class Layouts:
+    def __init__(self, overrides: dict[str, str] | None = None) -> None:
+        self.overrides = overrides or {}
+        self.environment = _environment(tuple(self.overrides.items()))
+
+    def render(self, name: str, **content: Any) -> str:
+        try:
+            return self.environment.get_template(name).render(content)
+        except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
+            if not self.overrides:
+                raise
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"]
+            line = getattr(error, "lineno", None) or (frames[-1].lineno if frames else None)
+            file = getattr(error, "name", None) or ", ".join(self.overrides)
+            raise InputError(f"the layout fails: {error}", "Correct it.", file, line) from None

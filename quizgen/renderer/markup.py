@@ -1,0 +1,115 @@
+"""Markdown with $TeX$, converted for each destination. What is the same for every student is converted once."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+
+from quizgen.errors import InputError, excerpt
+from quizgen.problems.text import MATH
+from quizgen.steps.notation import BREAK
+
+_HOLE = "\ue000"  # stands for a formula while the Markdown around it is converted
+_CONVERTER = LatexToMathML(fancy_error=False)
+_MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|\n]|^\s|^[-+#=~]|^\d+[.)]")
+_TEX_FOR_MARKDOWN = {
+    BREAK: "",
+    r"\,": r"\thinspace ",
+    r"\;": r"\ ",
+    r"\:": r"\ ",
+    r"\!": "",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    r"\operatorname": r"\mathrm",
+    "\\\\": "\\\\",
+    "<": r"\lt ",
+    ">": r"\gt ",
+    "|": r"\vert ",
+    "*": r"\ast ",
+    "\n": " ",
+}
+_TEX_TRAPS = re.compile("|".join(map(re.escape, _TEX_FOR_MARKDOWN)) + r"|(?<=[})\]])_")
+
+
+@cache
+def _parser() -> Any:
+    from markdown_it import MarkdownIt
+
+    # No raw HTML and no images: a page runs nothing of the author's and fetches nothing.
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+@lru_cache(maxsize=8192)
+def _prose(outline: str, inline: bool) -> list[str]:
+    """The HTML between the formulas."""
+    if inline and not _MARKDOWN_SIGNS.search(outline):
+        return str(escape(outline)).split(_HOLE)
+    converted = _parser().renderInline(outline) if inline else _parser().render(outline)
+    if converted.count(_HOLE) != outline.count(_HOLE) or re.search(f"<[^<>]*{_HOLE}", converted):
+        raise InputError(f"a formula sits inside a link's address in '{excerpt(outline)}'", "Move it out.")
+    return converted.split(_HOLE)
+
+
+@lru_cache(maxsize=65536)
+def mathml(tex: str, display: bool = False) -> str:
+    try:
+        return _CONVERTER.convert_with_local_state(tex, displaystyle=display)
+    except LatexError as error:
+        cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
+        raise InputError(f"cannot typeset ${excerpt(tex)}$: {cause}", r"Correct the TeX, or write \$ for a dollar sign.") from None
+
+
+def wrapping_mathml(tex: str, display: bool = False) -> str:
+    """Browsers do not wrap MathML, so a long formula becomes several with a chance to break between them."""
+    if display or BREAK not in tex:
+        return mathml(tex.replace(BREAK, ""), display)
+    pieces: list[str] = []
+    pending = ""
+    for piece in tex.split(BREAK):
+        pending += piece
+        if pending.count("{") == pending.count("}") and pending.count(r"\left") == pending.count(r"\right"):
+            # An empty group keeps the spacing of an operator that starts a piece.
+            lead = "" if not pieces else "{}" if pending.startswith(("=", "+", r"\approx")) else r"\,"
+            pieces.append(mathml(lead + pending))
+            pending = ""
+    return "<wbr/>".join([*pieces, mathml(pending)] if pending else pieces)
+
+
+def delimited_tex(tex: str, display: bool = False) -> str:
+    """For platforms that typeset with MathJax."""
+    return str(escape(rf"\[{tex}\]" if display else rf"\({tex}\)")).replace(BREAK, "")
+
+
+@lru_cache(maxsize=32768)
+def to_html(text: str, inline: bool = False, math: Callable[[str, bool], str] = wrapping_mathml) -> Markup:
+    pieces = MATH.split(text)
+    first, *rest = _prose(_HOLE.join(pieces[::3]), inline)
+    formulas = [math(shown or within, bool(shown)) for shown, within in zip(pieces[1::3], pieces[2::3])]
+    return Markup(first + "".join([formula + prose for formula, prose in zip(formulas, rest)]))
+
+
+def markdown_tex(tex: str) -> str:
+    """TeX that survives GitHub, which applies Markdown's escapes and emphasis before it looks for math."""
+    safe = _TEX_TRAPS.sub(lambda match: _TEX_FOR_MARKDOWN.get(match[0], " _ "), tex)
+    return re.sub(" +", " ", safe).strip().removesuffix("\\")
+
+
+@lru_cache(maxsize=8192)
+def to_markdown(text: str, inline: bool = False) -> str:
+    pieces = MATH.split(text)
+    written = []
+    for prose, shown, within in zip(pieces[::3], [*pieces[1::3], None], [*pieces[2::3], None]):
+        written.append(re.sub(r"(?<!\\)([$<]|!(?=\[))", r"\\\1", prose))
+        if shown or within:
+            tex = markdown_tex(shown or within)
+            written.append(f"\n\n$${tex}$$\n\n" if shown and not inline else f"${tex}$")
+    return " ".join("".join(written).split()) if inline else "".join(written)
+
+
+def literal_markdown(text: str) -> str:
+    """Users' text, with nothing in it left to act as markup."""
+    return re.sub(r"[\\`*_\[\]<>&|$#!~^{}@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", " ".join(str(text).split()))

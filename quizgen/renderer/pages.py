@@ -1,0 +1,39 @@
+"""What a student's whole sheet shows, in any format."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from quizgen.files.answer_files import FORMAT
+from quizgen.manifest.model import Manifest, Sheet, Student
+from quizgen.problems.variant import Variant
+
+from .views import Question, points_phrase, question
+
+
+class Heading(NamedTuple):
+    """The top of a student's page. It holds neither the seed nor a key."""
+
+    title: str
+    instructions: str
+    student: str
+    name: str
+    points: str
+    rounding: str  # where every problem shares one rule
+    skips: bool  # whether the sheet leaves out some of the set's problems
+    stamp: dict[str, Any]  # what an answer file says about where it came from
+
+
+def sheet_view(manifest: Manifest, student: Student, sheet: Sheet, variants: Sequence[Variant]) -> tuple[Heading, list[Question]]:
+    questions = [question(variant, item.problem) for variant, item in zip(variants, sheet.items)]
+    rules = {shown.rounding for shown in questions} - {""}
+    heading = Heading(
+        manifest.title,
+        manifest.instructions,
+        student.id,
+        student.name,
+        points_phrase(sum(variant.problem.points for variant in variants)),
+        rules.pop() if len(rules) == 1 else "",
+        questions[-1].number > len(questions),
+        {"quizgen": FORMAT, "set": manifest.set, "student": student.id, "issue": sheet.issue, "sheet": sheet.token},
+    )
+    return heading, questions

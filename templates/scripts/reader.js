@@ -1,0 +1,107 @@
+// Reads one typed number as quizgen/grader does. tests/typed_answers.tsv holds both to the same cases.
+// readNumber gives every honest value of the text, and none if it cannot be read.
+const readNumber = (() => {
+  const SIGNS = {
+    "-": "−‐‑‒–—―﹣➖", "*": "×·⋅∙∗✕", "/": "÷⁄∕", "=": "≈≃≅~≐→", "'": "’‘`ʼ٬", ".": "٫。", ",": "،、", "%": "٪",
+    "(": "[{⟨〈【", ")": "]}⟩〉】", sqrt: "√", "": '$€£¥₹"“”\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u061c',
+  };
+  const PLAIN = new Map(Object.entries(SIGNS).flatMap(([plain, signs]) => [...signs].map((sign) => [sign, plain])));
+  const TEX = [
+    [/\\(?:left|right|displaystyle|allowbreak|boxed|text|mathrm|[()[\]!])/g, ""],
+    [/\\[dt]?frac *(\d) *(\d)/g, "\\frac{$1}{$2}"],
+    [/(?<![\d.])(\d+) *\\[dt]?frac\{(\d+)\}\{(\d+)\}/g, "$1 $2/$3"],
+    [/\\(?:cdot|times)/g, "*"], [/\\div/g, "/"], [/\\(?:approx|simeq|sim)/g, "="], [/\\[,;: ]/g, " "], [/\{,\}/g, ","],
+    ...Array(3).fill([/\\[dt]?frac *\{((?:[^{}]|\{[^{}]*\})*)\} *\{((?:[^{}]|\{[^{}]*\})*)\}/g, "(($1)/($2))"]),
+    [/\\/g, ""],
+  ];
+  const WORDS = /^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?)\.?$|^round\b(?= \d+$)|\(?\b(?:to )?\d ?d\.?p\.?\)?$/g;
+  const DATE = /^(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d)$/;
+  const FUNCTIONS = new Map([["ln", Math.log], ["log", Math.log], ["exp", Math.exp], ["sqrt", Math.sqrt]]);
+
+  // Unicode keeps each script's digits together, from zero to nine.
+  function digitValue(digit) {
+    let value = 0;
+    while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - value - 1))) value++;
+    return value % 10;
+  }
+
+  function normalise(text) {
+    text = text
+      .replace(/[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+(?![⁰¹²³⁴⁵⁶⁷⁸⁹]*[⁄/][₀-₉])/g, "^($&)")
+      .replace(/(\d*) ?([¼-¾⅐-⅞]|[⁰¹²³⁴⁵⁶⁷⁸⁹]+[⁄/][₀-₉]+)/g, (_, whole, part) => (whole ? `${whole} ${part}` : ` (${part})`))
+      .normalize("NFKC").replace(/(?!\d)\p{Nd}/gu, digitValue).toLowerCase();
+    for (const [pattern, replacement] of TEX) text = text.replace(pattern, replacement);
+    text = [...text].map((sign) => PLAIN.get(sign) ?? sign).join("").replaceAll("**", "^").trim().replace(/^'/, "");
+    return text.replace(WORDS, "").trim().replace(/(?<!\.)\.$|\.\.\.$/, "").trim();
+  }
+
+  function tokenise(text, point, group) {
+    const grouped = `[1-9]\\d{0,2}(?:[${group}' _]\\d{3})+(?!\\d)|[1-9]\\d?(?:[${group}]\\d\\d)+[${group}]\\d{3}(?!\\d)`;
+    const number = `(?:(?:${grouped}|\\d+)(?:[${point}]\\d*)?|[${point}]\\d+)(?:e[-+]?\\d+)?`;
+    const pattern = new RegExp(`(\\d+) +(\\d+)/(\\d+)(?![\\d.,^])|(${number})|(ln|log|exp|sqrt|\\S)`, "g");
+    return [...text.matchAll(pattern)].map(([, whole, top, bottom, digits, other]) => {
+      if (other) return other;
+      if (whole) return +top < +bottom ? +whole + top / bottom : NaN;
+      if (/e[-+]?0*(?:6[1-9]|[7-9]\d|\d{3})/.test(digits)) return NaN;
+      return Number(digits.replace(new RegExp(`[${group}' _]`, "g"), "").replace(point, "."));
+    });
+  }
+
+  function evaluate(tokens) {
+    const take = (...symbols) => symbols.includes(tokens[0]) && tokens.shift();
+    const small = (value) => (Math.abs(value) < 1e60 ? value : NaN);
+    function sum() {
+      let value = product();
+      for (let sign; (sign = take("+", "-")); ) value += sign === "+" ? product() : -product();
+      return value;
+    }
+    function product() {
+      let value = signed();
+      for (let sign; (sign = take("*", "x", "/")) || ["(", "e", ...FUNCTIONS.keys()].includes(tokens[0]); ) {
+        value = small(sign === "/" ? value / signed() : value * signed());
+      }
+      return value;
+    }
+    function signed() {
+      const sign = take("+", "-");
+      return !sign ? power() : sign === "-" ? -signed() : signed();
+    }
+    function power() {
+      const base = take("e") ? Math.E : atom();
+      const exponent = take("^") ? signed() : 1;
+      return Math.abs(exponent) <= 100 ? small(base ** exponent) : NaN;
+    }
+    function atom() {
+      const name = take(...FUNCTIONS.keys());
+      if (name) return small(FUNCTIONS.get(name)(atom()));
+      let value = typeof tokens[0] === "number" ? tokens.shift() : undefined;
+      if (value === undefined) {
+        value = take("(") ? sum() : NaN;
+        if (!take(")")) value = NaN;
+      }
+      return take("%") ? value / 100 : value;
+    }
+    const value = sum();
+    return tokens.length ? NaN : small(value);
+  }
+
+  const values = (text) => [...new Set([[".", ","], [",", "."]].map((marks) => evaluate(tokenise(text, ...marks))))].filter(Number.isFinite);
+
+  return (typed) => {
+    let text = normalise(typed);
+    if (typed.length > 500 || DATE.test(text) || /\bor\b|±|\+\/-/.test(text)) return [];
+    text = text.replace(/^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+/, "").replace(/(\p{L}[\p{L}\d_']*) *:=?|\bis\b/gu, "$1=");
+    const sides = text.split("=").map((side) => side.trim()).filter(Boolean);
+    const last = sides.pop() ?? "";
+    const readings = values(last);
+    const unit = 10 ** -Math.max(0, ...[...last.matchAll(/[.,](\d+)/g)].map((match) => match[1].length));
+    for (const side of sides.filter((side) => /\d/.test(side))) {
+      const others = values(side);
+      if (!others.length && /\p{L}/u.test(side) && !/^[-+(]?[\d./]+\)?[,;\s]+\p{L}/u.test(side)) continue;
+      const agreeing = others.filter((other) => readings.some((reading) => Math.abs(other - reading) < unit * (1 - 1e-9)));
+      if (!agreeing.length) return [];
+      readings.push(...agreeing);
+    }
+    return readings;
+  };
+})();
