@@ -7,7 +7,8 @@ from .trees import LEAST_SQUARES, Branch, Cut, Features, best_cuts, cuts, predic
 
 
 class Round(NamedTuple):
-    stump: Branch
+    best: list[Cut]  # several, where splits tied
+    tree: Branch
     outputs: Vector
     error: Q
     alpha: Q
@@ -57,20 +58,21 @@ def _vote(margin: Q) -> Q:
     return ONE if margin > 0 else -ONE
 
 
-def boost(X: Features, y: Vector, rounds: int, criterion: str = "error") -> list[Round]:
+def boost(X: Features, y: Vector, rounds: int, criterion: str = "error", factor: Q = HALF) -> list[Round]:
     """Stop at a stump no better than chance, or after a perfect one, whose infinite alpha is recorded as 1."""
     w, F = spread(Q(1, len(y)), len(y)), spread(ZERO, len(y))
     history = []
     for _ in range(rounds):
-        stump = stump_at(best_splits(X, y, w, criterion)[0], criterion)
+        best = best_splits(X, y, w, criterion)
+        stump = stump_at(best[0], criterion)
         h = predict(stump, X)
         error = weighted_error(y, h, w)
         if error >= HALF - NOISE:
             break
-        say = alpha(error) if error else ONE
+        say = alpha(error, factor) if error else ONE
         w = shorten(new_weights(y, h, w, error)) if error else w
         F = h * say + F
-        history.append(Round(stump, h, error, say, w, F))
+        history.append(Round(best, stump, h, error, say, w, F))
         if not error:
             break
     return history

@@ -2,7 +2,23 @@
 
 from typing import Protocol
 
-from .exact import HALF, ONE, ZERO, Numbers, Q, Undefined, elementwise, exp, log, logit, mean, quantile, rows, sigmoid, total
+from .exact import (
+    HALF,
+    ONE,
+    ZERO,
+    Numbers,
+    Q,
+    Undefined,
+    elementwise,
+    exp,
+    log,
+    logit,
+    mean,
+    quantile,
+    rows,
+    sigmoid,
+    total,
+)
 
 
 class Loss(Protocol):

@@ -87,7 +87,9 @@ def cuts(X: Features, targets: Vector, weights: Numbers = ONE) -> list[Cut]:
             left += target_of[row]
             weight += weight_of[row]
             if x[row] != x[following]:
-                found.append(Cut(feature, (x[row] + x[following]) / 2, left, weight, all_sum - left, all_weight - weight))
+                found.append(
+                    Cut(feature, (x[row] + x[following]) / 2, left, weight, all_sum - left, all_weight - weight)
+                )
     return found
 
 
@@ -159,7 +161,9 @@ def predict(tree: Tree, X: Features, equal_goes_left: bool = False) -> Vector:
     return vector(map(output, zip(*columns(X))))
 
 
-def leaves(tree: Tree, path: tuple[tuple[int, Q, bool], ...] = ()) -> Iterator[tuple[tuple[tuple[int, Q, bool], ...], Q]]:
+def leaves(
+    tree: Tree, path: tuple[tuple[int, Q, bool], ...] = ()
+) -> Iterator[tuple[tuple[tuple[int, Q, bool], ...], Q]]:
     """Each leaf's path and value, from left to right."""
     if isinstance(tree, Branch):
         yield from leaves(tree.left, (*path, (tree.feature, tree.threshold, True)))

@@ -65,11 +65,14 @@ def read_answer_file(text: str, place: Place) -> Submission:
         named = re.search(r'"student"\s*:\s*"([^"]*)"', text)
         return Submission(place, {}, (named[1],) if named else (), fault=f"the answer file is damaged ({error})")
     answers = {
-        label.lower(): "; ".join(map(str, typed)) if isinstance(typed, list) else str(typed) for label, typed in file.answers.items()
+        label.lower(): "; ".join(map(str, typed)) if isinstance(typed, list) else str(typed)
+        for label, typed in file.answers.items()
     }
     fault = "" if file.quizgen == FORMAT else f"the answer file has format {file.quizgen}; upgrade quizgen"
     answers = {label: typed.strip() if typed.strip("; ") else "" for label, typed in answers.items()}
-    return Submission(place, answers, (file.student,), time=file.saved, set=file.set, token=file.sheet, issue=file.issue, fault=fault)
+    return Submission(
+        place, answers, (file.student,), time=file.saved, set=file.set, token=file.sheet, issue=file.issue, fault=fault
+    )
 
 
 def read_typed_file(text: str, place: Place) -> Submission | None:
@@ -83,7 +86,11 @@ def read_typed_file(text: str, place: Place) -> Submission | None:
         typed = _filled(slot[2])
         # An answer typed under its slot rather than beside it.
         following = next((line for line in lines[number + 1 : number + 3] if line.strip()), "")
-        if not typed and not re.match(r"\s*(?:#|\*\*|<!--|---|Leave this line)", following) and not _SLOT.match(following):
+        if (
+            not typed
+            and not re.match(r"\s*(?:#|\*\*|<!--|---|Leave this line)", following)
+            and not _SLOT.match(following)
+        ):
             typed = _filled(following)
         submission.answers[slot[1].lower()] = typed
     for line in () if stamp and slots else lines:

@@ -11,7 +11,10 @@ from .tables import Table, key_of
 def score(cells: list[str]) -> int:
     """How much a row looks like the header of a table of responses."""
     meanings = {headings.meaning(cell) for cell in cells[:1000]}
-    parts = sum(bool((part := headings.part_label(cell)) and not cell[:1].isdigit()) or bool(part and part[0][-1].isalpha()) for cell in cells[:1000])
+    parts = sum(
+        bool((part := headings.part_label(cell)) and not cell[:1].isdigit()) or bool(part and part[0][-1].isalpha())
+        for cell in cells[:1000]
+    )
     about_people = len(meanings & {headings.ID, headings.EMAIL, headings.TIME, headings.NAME})
     long_form = {headings.PART, headings.ANSWER} <= meanings
     return 3 * about_people + 4 * long_form + (parts if parts > 1 or about_people else 0)
@@ -20,7 +23,9 @@ def score(cells: list[str]) -> int:
 def _identity_columns(table: Table) -> list[int]:
     ids = headings.columns_of(table.header, headings.ID)
     # In a Microsoft Forms export, "ID" counts the responses.
-    timed = len(table.header) > 3 and table.rows and all(re.search(r"\d:\d\d", cell) for cell in table.rows[0].cells[1:3])
+    timed = (
+        len(table.header) > 3 and table.rows and all(re.search(r"\d:\d\d", cell) for cell in table.rows[0].cells[1:3])
+    )
     if key_of(table.header[0]) == "id" and (timed or headings.columns_of(table.header, headings.STARTED)):
         ids = ids[1:]
     return ids + headings.columns_of(table.header, headings.EMAIL)

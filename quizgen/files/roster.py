@@ -19,7 +19,11 @@ _PLATFORMS = {
     "blackboard": ({"lastname", "firstname", "username"}, ["Username", "Student ID"]),
     "moodle": ({"firstname", "emailaddress"}, ["ID number", "Username", "Email address"]),
 }
-_KEPT = {key_of(heading): heading for _, ids in _PLATFORMS.values() for heading in (*ids, "Student", "Section", "Last Name", "First Name")}
+_KEPT = {
+    key_of(heading): heading
+    for _, ids in _PLATFORMS.values()
+    for heading in (*ids, "Student", "Section", "Last Name", "First Name")
+}
 
 
 class Person(NamedTuple):
@@ -84,7 +88,10 @@ class _Columns:
     def __init__(self, table: Table, platform: str) -> None:
         self.table, self.platform = table, platform
         self.keys = [key_of(heading) for heading in table.header]
-        self.of = {name: headings.columns_of(table.header, name) for name in (headings.ID, headings.EMAIL, headings.NAME, headings.FIRST, headings.LAST)}
+        self.of = {
+            name: headings.columns_of(table.header, name)
+            for name in (headings.ID, headings.EMAIL, headings.NAME, headings.FIRST, headings.LAST)
+        }
         ids = self.of[headings.ID]
         if platform:
             self.ids = [self.keys.index(key) for key in map(key_of, _PLATFORMS[platform][1]) if key in self.keys]
@@ -105,15 +112,23 @@ class _Columns:
 
         name = cell(self.of[headings.NAME]) or f"{cell(self.of[headings.FIRST])} {cell(self.of[headings.LAST])}".strip()
         identifier = headings.clean_id(cell(self.ids)) if self.ids else name
-        kept = {_KEPT[key]: headings.clean_id(text) for key, text in zip(self.keys, row.cells) if self.platform and key in _KEPT}
+        kept = {
+            _KEPT[key]: headings.clean_id(text)
+            for key, text in zip(self.keys, row.cells)
+            if self.platform and key in _KEPT
+        }
         if self._is_no_student(identifier, name, kept):
             return None
         if not identifier:
-            raise place.error(f"{f'{excerpt(name)!r} has' if name else 'this row has'} no id", "Fill it in, or remove the row.")
+            raise place.error(
+                f"{f'{excerpt(name)!r} has' if name else 'this row has'} no id", "Fill it in, or remove the row."
+            )
         if len(identifier) > limits.ID_LENGTH or not identifier.isprintable():
             raise place.error(f"the id '{excerpt(identifier)}' is too long or holds a control character", "Correct it.")
         if re.fullmatch(r"\d[.,]\d+E\+\d+", identifier):
-            raise place.error(f"a spreadsheet has rounded the id to {identifier}", "Export the roster again, with ids as text.")
+            raise place.error(
+                f"a spreadsheet has rounded the id to {identifier}", "Export the roster again, with ids as text."
+            )
         return Person(identifier, name[: limits.ID_LENGTH], cell(self.of[headings.EMAIL]), kept, place)
 
     def _is_no_student(self, identifier: str, name: str, kept: dict[str, str]) -> bool:

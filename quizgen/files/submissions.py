@@ -45,9 +45,17 @@ def _is_archive(data: bytes, name: str) -> bool:
 
 
 def _folder(folder: Path) -> Iterator[Submission]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and not _CLUTTER.search(path.relative_to(folder).as_posix()))
+    files = sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not _CLUTTER.search(path.relative_to(folder).as_posix())
+    )
     if any(path.name == "manifest.json" and path.with_name("answers.csv") in files for path in files):
-        raise InputError("holds a generated set, whose key would be graded as work", "Give the file or folder with the students' answers.", folder)
+        raise InputError(
+            "holds a generated set, whose key would be graded as work",
+            "Give the file or folder with the students' answers.",
+            folder,
+        )
     if not files:
         raise InputError("holds no files", "Give the folder with the students' answers.", folder)
     for path in files:
@@ -88,7 +96,9 @@ def _file(data: bytes, name: str, inner: str) -> list[Submission]:
         if any(row.answers or row.set for row in rows) or (tables and not rows):
             found = rows
         elif not found and not _RECEIPT.search(inner):
-            mend = "A table needs a student column, and either a column for each part (1a, 1b) or columns part and answer."
+            mend = (
+                "A table needs a student column, and either a column for each part (1a, 1b) or columns part and answer."
+            )
             raise InputError("no answers were found in it", mend, name, tables[0].line if tables else None)
     if len({submission.who for submission in found}) == 1:
         return [_named(submission, inner) for submission in found]
@@ -99,7 +109,11 @@ def _named(submission: Submission, path: str) -> Submission:
     """Add what the file's path says about whose it is."""
     if match := _UPLOADER.search(path[-400:]):
         found = match.groupdict()
-        sender = f"canvas:{found['canvas']}" if found["canvas"] else found["moodle"] or found["blackboard"] or found["brightspace"]
+        sender = (
+            f"canvas:{found['canvas']}"
+            if found["canvas"]
+            else found["moodle"] or found["blackboard"] or found["brightspace"]
+        )
         submission.uploader = (sender,)
         if found["attempt"]:
             submission.time = submission.time or "{}-{}-{} {}:{}:{}".format(*found["attempt"].split("-"))
@@ -107,6 +121,11 @@ def _named(submission: Submission, path: str) -> Submission:
             submission.time = submission.time or f"{found['sent']} {found['hour']}:{found['minute']} {found['half']}"
     file = PurePosixPath(path)
     stems = [file.stem, *file.parts[-2:-1]]
-    words = [word for stem in stems for word in re.split(r"[\s_-]+", re.sub(r" ?\(\d+\)$", "", stem)) if not word.isdigit() or len(word) > 2]
+    words = [
+        word
+        for stem in stems
+        for word in re.split(r"[\s_-]+", re.sub(r" ?\(\d+\)$", "", stem))
+        if not word.isdigit() or len(word) > 2
+    ]
     submission.hints = (*stems, *words, *submission.hints)
     return submission

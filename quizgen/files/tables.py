@@ -81,7 +81,13 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
         except csv.Error:
             line = lines[start + done]
             cells = next(csv.reader([line[: _LONG_CELL - 1].rstrip()], delimiter=separator, skipinitialspace=True), [])
-            fault = "it is too long" if len(line) >= _LONG_CELL else "a quotation mark is not closed" if line.count('"') % 2 else ""
+            fault = (
+                "it is too long"
+                if len(line) >= _LONG_CELL
+                else "a quotation mark is not closed"
+                if line.count('"') % 2
+                else ""
+            )
             yield Row(start + done + 1, [cell.strip() for cell in cells], fault)
             start += done + 1
 
@@ -103,7 +109,9 @@ def _table(name: str, rows: Iterable[Row], score: Callable[[list[str]], int], se
             raise InputError(f"has over {limits.CELLS:,} cells", "Split it.", name)
         cells = _rejoined(row.cells, separator) if separator and len(row.cells) != width else row.cells
         if len(cells) != width:
-            spilt = f"it has {len(cells)} cells under {width} headings; put quotes around a cell that holds '{separator}'"
+            spilt = (
+                f"it has {len(cells)} cells under {width} headings; put quotes around a cell that holds '{separator}'"
+            )
             row = Row(row.line, [*cells, *[""] * width][:width], row.fault or (spilt if any(cells[width:]) else ""))
         elif cells is not row.cells:
             row = row._replace(cells=cells)
@@ -148,7 +156,9 @@ def unzip(archive: Any, entry: Any, name: str) -> bytes:
         with archive.open(entry) as file:
             return file.read(entry.file_size + 1)
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, ValueError, OSError):
-        raise InputError("cannot be unpacked: it is damaged or has a password", "Download or save it again.", name) from None
+        raise InputError(
+            "cannot be unpacked: it is damaged or has a password", "Download or save it again.", name
+        ) from None
 
 
 def _check_extent(data: bytes, name: str) -> None:
@@ -164,7 +174,11 @@ def _check_extent(data: bytes, name: str) -> None:
             last = max((column.upper() for column, _ in cells), key=lambda column: (len(column), column), default=b"")
             width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[:6])))
             if height > limits.ROWS or height * width > limits.CELLS:
-                raise InputError(f"has a sheet that spans over {limits.CELLS:,} cells or {limits.ROWS:,} rows", "Clear the stray cells.", name)
+                raise InputError(
+                    f"has a sheet that spans over {limits.CELLS:,} cells or {limits.ROWS:,} rows",
+                    "Clear the stray cells.",
+                    name,
+                )
 
 
 def _sheets(data: bytes, name: str) -> list[tuple[str, list[Row]]]:

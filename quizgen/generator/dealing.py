@@ -20,7 +20,7 @@ class Dealer:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.drawer = problem, Drawer(problem)
         self.uses: Counter[Hashable] = Counter()
-        self.refused = 0
+        self.duplicates = 0  # draws that repeated a variant already dealt
         self._allowed: dict[Convention, set[Clash]] = {}
         self._unfit: set[Hashable] = set()
         self._examples: dict[Convention, dict[Hashable, Variant]] = {}
@@ -44,7 +44,11 @@ class Dealer:
         if numbers and any(node.random for node in problem.draws):
             return numbers
         planted = (values.get(PLANTED_STEP), values.get(PLANTED_MISTAKE))
-        return numbers, planted, tuple(frozenset(shown) for index, shown in variant.shown.items() if problem.parts[index].options)
+        return (
+            numbers,
+            planted,
+            tuple(frozenset(shown) for index, shown in variant.shown.items() if problem.parts[index].options),
+        )
 
     def note(self, variant: Variant) -> None:
         """Count a variant that was dealt earlier."""
@@ -69,20 +73,20 @@ class Dealer:
             variant = Variant(self.problem, self.drawer.draw(random, convention))
             if flaw := options.complete(variant, random):
                 failure = flaw
-                self.refused += 1
                 misses += 1
                 continue
             identity = self.identity(variant)
             if identity in examples or (convention, identity) in self._unfit:
                 misses += 1
+                self.duplicates += identity in examples
                 continue
             misses = 0
             if not clashes(variant) - allowed:
                 if self.uses[identity]:
                     examples[identity] = Variant(self.problem, variant.values, variant.shown)
+                    self.duplicates += 1
                     continue
                 return variant
-            self.refused += 1
             self._unfit.add((convention, identity))
         if not examples:
             place = next((part for part in self.problem.parts if part.kind != "numeric"), self.problem.parts[0]).place

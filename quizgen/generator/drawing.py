@@ -56,10 +56,14 @@ def check_answers(problem: Problem, scope: Scope) -> None:
             continue
         value = scope[part.answer]
         if not is_numeric(value):
-            raise part.place.error(f"the answer '{part.answer}' is not a number or a vector", "List the part's options.")
+            raise part.place.error(
+                f"the answer '{part.answer}' is not a number or a vector", "List the part's options."
+            )
         shape, length = ("vector", len(value)) if type(value) is Vector else ("number", 1)
         if part.shape not in (None, shape):
-            raise part.place.error(f"the answer '{part.answer}' is a {shape}, not a {part.shape}", "Correct or remove the type.")
+            raise part.place.error(
+                f"the answer '{part.answer}' is a {shape}, not a {part.shape}", "Correct or remove the type."
+            )
         if part.labels and len(part.labels) != length:
             raise part.place.error(f"there are {len(part.labels)} labels for {length} components", "Give one for each.")
 
@@ -108,7 +112,9 @@ class Drawer:
             elif value is False:
                 break
             elif value is not True:
-                raise node.place.error("a requirement must be one condition", "Compare values; for vectors use all(...) or any(...).")
+                raise node.place.error(
+                    "a requirement must be one condition", "Compare values; for vectors use all(...) or any(...)."
+                )
         else:
             del scope[RANDOM]
             return scope
@@ -120,6 +126,10 @@ class Drawer:
         node = [node for node in self._schedule if self.rejections[node]][-1]
         tried = f"in {self.attempts:,} draws" if self.attempts > 1 else "for the pinned values"
         if node in self._causes:
-            return node.place.error(f"this has no value {tried}: {self._causes[node]}", "Change it or the ranges under draw.")
+            return node.place.error(
+                f"this has no value {tried}: {self._causes[node]}", "Change it or the ranges under draw."
+            )
         source = next(need.source for need in self.problem.requirements if need.node is node)
-        return node.place.error(f"no draw meets the requirement '{excerpt(source)}' {tried}", "Loosen it, or widen the ranges under draw.")
+        return node.place.error(
+            f"no draw meets the requirement '{excerpt(source)}' {tried}", "Loosen it, or widen the ranges under draw."
+        )

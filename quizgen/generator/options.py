@@ -29,7 +29,9 @@ def complete(variant: Variant, random: Random) -> str:
 def reshuffled(variant: Variant, random: Random) -> Variant:
     """The same variant for another student, with its options in a new order."""
     parts = variant.problem.parts
-    shown = {index: shuffled(random, items) if parts[index].shuffle else items for index, items in variant.shown.items()}
+    shown = {
+        index: shuffled(random, items) if parts[index].shuffle else items for index, items in variant.shown.items()
+    }
     return Variant(variant.problem, variant.values, shown)
 
 
@@ -41,7 +43,9 @@ def _plant(variant: Variant, random: Random) -> bool:
         (step,), scope = slip.replaced, variant.after(slip)
         if not all(is_numeric(scope.get(node.name)) for node in problem.worked):
             continue
-        rivals = [variant.after(other).get(step) for other in single if step in other.replaced and other.names != slip.names]
+        rivals = [
+            variant.after(other).get(step) for other in single if step in other.replaced and other.names != slip.names
+        ]
         rivals = [value for value in (values[step], *rivals) if is_numeric(value)]
         if not any(all(could_pass_for(scope[step], [rival], problem.places)) for rival in rivals):
             values[PLANTED_STEP], values[PLANTED_MISTAKE] = step, slip.names[0]
@@ -55,7 +59,9 @@ def _listed(variant: Variant, part: Part, random: Random) -> list[int] | str:
         try:
             holds = option.holds(variant.values)
         except FAILURES as error:
-            raise option.text.place.error(f"cannot judge this option: {describe(error)}", "Correct its condition.") from None
+            raise option.text.place.error(
+                f"cannot judge this option: {describe(error)}", "Correct its condition."
+            ) from None
         if type(holds) is not bool:
             raise option.text.place.error("'correct' must be true, false or one condition", "Correct it.")
         (right if holds else wrong).append(number)
@@ -78,7 +84,10 @@ def _from_mistakes(variant: Variant, part: Part, random: Random) -> list[Any]:
     shown = [key]
 
     def offer(value: Numbers) -> None:
-        if len(shown) < wanted and not any(all(could_pass_for(value, [old], places)) or all(could_pass_for(old, [value], places)) for old in (*shown, *roundings)):
+        if len(shown) < wanted and not any(
+            all(could_pass_for(value, [old], places)) or all(could_pass_for(old, [value], places))
+            for old in (*shown, *roundings)
+        ):
             shown.append(value)
 
     for _, value in shuffled(random, variant.mistaken(part)):
@@ -86,5 +95,8 @@ def _from_mistakes(variant: Variant, part: Part, random: Random) -> list[Any]:
     gap = max(rounded(max(map(abs, rows(key))) / 5, places), Q(2, 10**places))
     gap = max(rounded(gap, 0), 1) if all(item.denominator == 1 for item in rows(key)) else gap
     while len(shown) < wanted:
-        offer(shown[int(random.random() * len(shown))] + gap * (1 + int(random.random() * wanted)) * (1 if random.random() < 0.5 else -1))
+        offer(
+            shown[int(random.random() * len(shown))]
+            + gap * (1 + int(random.random() * wanted)) * (1 if random.random() < 0.5 else -1)
+        )
     return shown

@@ -33,7 +33,11 @@ def clashes(variant: Variant) -> frozenset[Clash]:
 def _clashes(variant: Variant) -> Iterator[Clash]:
     problem, values = variant.problem, variant.values
     for node in problem.worked:
-        if node.call and (tied := node.call.step.is_tied) and tied(node.call.convention(values), *node.call.arguments(values)):
+        if (
+            node.call
+            and (tied := node.call.step.is_tied)
+            and tied(node.call.convention(values), *node.call.arguments(values))
+        ):
             yield Clash(TIE, node)
     shows: dict[Slip, bool] = {}
     for part in problem.parts:

@@ -1,7 +1,7 @@
 """Dealing whole sheets. Each student and problem has a random stream of its own, so none disturbs another."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 
 from quizgen.manifest.issued import IssuedSet, store
@@ -37,11 +37,16 @@ class SheetDealer:
         for problem in issued.problems:
             seen[problem.id] += 1
             self._streams.append((problem.id, seen[problem.id]))
-        for student in self.manifest.students:
-            for item in (item for sheet in student.sheets for item in sheet.items):
-                self.dealers[item.problem].note(issued.variant(item))
 
-    def deal(self, student: Student, positions: Iterable[int] | None = None) -> list[Variant]:
+    def avoid(self, earlier: IssuedSet, positions: Mapping[int, int] | None = None) -> None:
+        """Count every variant of an earlier dealing as used. `positions` maps its problems to these."""
+        for student in earlier.manifest.students:
+            for item in (item for sheet in student.sheets for item in sheet.items):
+                position = item.problem if positions is None else positions.get(item.problem)
+                if position is not None:
+                    self.dealers[position].note(earlier.variant(item))
+
+    def deal(self, student: Student, positions: Iterable[int] | None = None) -> tuple[Student, Sheet, list[Variant]]:
         """Give a student a new sheet, with the assignment's problems unless `positions` names others."""
         seed, issue = self.manifest.seed, len(student.sheets) + 1
         dealt = {
@@ -50,7 +55,7 @@ class SheetDealer:
         }
         token = secret(seed, "sheet", self.manifest.set, student.id, issue)[:20]
         student.sheets = [*student.sheets, Sheet(issue, token, [store(*pair) for pair in dealt.items()])]
-        return list(dealt.values())
+        return student, student.sheets[-1], list(dealt.values())
 
     def _positions(self, student: Student) -> list[int]:
         left_out = set()

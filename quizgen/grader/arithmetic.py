@@ -23,19 +23,20 @@ def _number_pattern(point: str, group: str) -> str:
     return rf"(?:(?:{grouped}|\d+)(?:{point}\d*)?|{point}\d+)(?:e[-+]?\d+)?"
 
 
-# Each style is its decimal mark and a pattern for its tokens.
-_STYLES = [
-    (point[-1], re.compile(rf"\s*(?:(\d+) +(\d+)/(\d+)(?![\d.,^])|({_number_pattern(point, group)})|(ln|log|exp|sqrt|\S))"))
+_TOKENS = {
+    point[-1]: re.compile(
+        rf"\s*(?:(\d+) +(\d+)/(\d+)(?![\d.,^])|({_number_pattern(point, group)})|(ln|log|exp|sqrt|\S))"
+    )
     for point, group in ((r"\.", ","), (",", r"\."))
-]
+}
 
 
-def values(text: str) -> list[Q]:
-    """Every honest value of normalised text: "1,234" is 1234 or 1.234."""
+def values(text: str, points: str = ".,") -> list[Q]:
+    """Every honest value of normalised text, with each of `points` as the decimal mark: "1,234" is 1234 or 1.234."""
     found, failure = [], None
-    for point, pattern in _STYLES:
+    for point in points:
         try:
-            found.append(_Parser(text, point, pattern).whole())
+            found.append(_Parser(text, point).whole())
         except Unreadable as error:
             failure = failure or error
         except ZeroDivisionError:
@@ -56,10 +57,10 @@ def _small(value: Q) -> Q:
 
 
 class _Parser:
-    def __init__(self, text: str, point: str, pattern: re.Pattern[str]) -> None:
+    def __init__(self, text: str, point: str) -> None:
         self.tokens: list[Q | str] = []
         self.depth = 0
-        for whole, top, bottom, number, other in pattern.findall(text):
+        for whole, top, bottom, number, other in _TOKENS[point].findall(text):
             if number:
                 digits, _, exponent = re.sub(rf"[^\de+{point}-]", "", number).replace(point, ".").partition("e")
                 if abs(int(exponent or 0)) > limits.ANSWER_DIGITS:

@@ -15,7 +15,9 @@ from .typed import read_options
 def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
     variant, trail, shown = attempt.variant, attempt.trail, attempt.variant.shown[part.index]
     options = [part.options[number] for number in shown] if part.options else []
-    texts = [option.text.fill(variant.values) for option in options] or [plain(value, attempt.problem.places) for value in shown]
+    texts = [option.text.fill(variant.values) for option in options] or [
+        plain(value, attempt.problem.places) for value in shown
+    ]
     try:
         chosen = read_options(text, texts, part.kind == "multi-select")
     except Unreadable as cause:
@@ -35,14 +37,25 @@ def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
                 break
     if verdict in (WRONG, PARTIAL):
         if options:
-            names = [options[at].mistake for at in sorted(chosen ^ right if part.kind != "choice" else chosen) if options[at].mistake]
+            names = [
+                options[at].mistake
+                for at in sorted(chosen ^ right if part.kind != "choice" else chosen)
+                if options[at].mistake
+            ]
             whys = {at: options[at].why for at in sorted(chosen - right)}
-            reasons = [f"{letters([at])} is not right. {why.fill(variant.values) if why else ''}".strip() for at, why in whys.items()]
+            reasons = [
+                f"{letters([at])} is not right. {why.fill(variant.values) if why else ''}".strip()
+                for at, why in whys.items()
+            ]
             if part.kind != "choice" and right - chosen:
                 reasons.append(f"True statements that you left out: {len(right - chosen)}.")
             share = max([share, *(attempt.credit.for_mistake(name) for name in names if part.kind == "choice")])
         else:
-            slips = {slip: scope for scope, slip in trail.diagnoses(part, False) if variant.right_options(part, scope) == chosen}
+            slips = {
+                slip: scope
+                for scope, slip in trail.diagnoses(part, False)
+                if variant.right_options(part, scope) == chosen
+            }
             names = [name for slip in slips for name in slip.names]
             reasons = attempt.slip_reasons(part, slips) or [UNEXPLAINED.format("")]
             share = max(map(attempt.credit.for_slip, slips), default=ZERO)
@@ -53,7 +66,16 @@ def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
         value = variant.values[part.answer] if verdict == RIGHT else options[at].value if options else shown[at]
         if value is not None:
             trail.record(part, value, value, verdict == RIGHT)
-    return Mark(text, letters(chosen), key, part.points * share, part.points, verdict, tuple(dict.fromkeys(names)), tuple(reasons))
+    return Mark(
+        text,
+        letters(chosen),
+        key,
+        part.points * share,
+        part.points,
+        verdict,
+        tuple(dict.fromkeys(names)),
+        tuple(reasons),
+    )
 
 
 def _share(chosen: frozenset[int], right: frozenset[int]) -> Q:

@@ -73,17 +73,26 @@ def _file_under_student(submission: Submission, issued: IssuedSet, directory: Di
     elif len(owners) > 1:
         cause = f"it points to different students ({', '.join(owner.id for owner in owners)})"
     elif not owners:
-        nearest = directory.nearest([*submission.who, *submission.hints[:2]]) if len(result.reviews) < _MOST_SUGGESTIONS else None
+        nearest = (
+            directory.nearest([*submission.who, *submission.hints[:2]])
+            if len(result.reviews) < _MOST_SUGGESTIONS
+            else None
+        )
         cause = f"unknown student '{excerpt(named)}'" if named else "it names no student"
         cause += f"; the nearest match is {nearest.id}{f' ({nearest.name})' if nearest.name else ''}" if nearest else ""
-    elif submission.set and (submission.issue, submission.token) not in [(sheet.issue, sheet.token) for sheet in owners[0].sheets]:
+    elif submission.set and (submission.issue, submission.token) not in [
+        (sheet.issue, sheet.token) for sheet in owners[0].sheets
+    ]:
         cause = "it does not match any sheet issued to this student"
     else:
         if len(submission.answers) == 1 and (label := next(iter(submission.answers))) not in issued.parts:
             result.reviews.append(Review(owners[0].id, "", f"{place}: not marked: there is no part '{excerpt(label)}'"))
         result.sent.setdefault(owners[0].id, []).append(submission)
         return
-    result.reviews += [Review(who, "", f"{place}: not marked: {cause}") for who in [owner.id for owner in owners] or [excerpt(named, 200)]]
+    result.reviews += [
+        Review(who, "", f"{place}: not marked: {cause}")
+        for who in [owner.id for owner in owners] or [excerpt(named, 200)]
+    ]
 
 
 def _resolve(student: str, sent: list[Submission], reviews: list[Review]) -> Work:

@@ -42,7 +42,9 @@ def read_record(folder: Path, issued: IssuedSet) -> Record | None:
     try:
         record = msgspec.json.decode(read_bytes(path, 10**9), type=Record)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"is damaged: {error}", "Move the folder aside, and grade every submission again.", path) from None
+        raise InputError(
+            f"is damaged: {error}", "Move the folder aside, and grade every submission again.", path
+        ) from None
     if record.set != issued.manifest.set:
         raise InputError("holds the grades of another set", "Choose another folder with --out.", folder)
     return record
@@ -55,14 +57,25 @@ def points_text(points: Q | None, places: int = 4) -> str:
 
 def summary_row(result: Result, labels: list[str]) -> list[str]:
     marks = result.marks
-    return [points_text(result.score), result.status, *[points_text(marks[label].points) if label in marks else "" for label in labels]]
+    return [
+        points_text(result.score),
+        result.status,
+        *[points_text(marks[label].points) if label in marks else "" for label in labels],
+    ]
 
 
 def gradebook_rows(results: list[Result], rows: dict[str, list[str]], labels: list[str]) -> Iterator[list[str]]:
     yield ["student", "name", "score", "out_of", "percent", "status", *labels]
     for result in results:
         student, (score, *rest) = result.student, rows[result.student.id]
-        yield [as_text(student.id), as_text(student.name), score, points_text(result.out_of), points_text(result.percent, 2), *rest]
+        yield [
+            as_text(student.id),
+            as_text(student.name),
+            score,
+            points_text(result.out_of),
+            points_text(result.percent, 2),
+            *rest,
+        ]
 
 
 def mark_rows(results: list[Result]) -> Iterator[tuple[str, ...]]:
@@ -71,7 +84,17 @@ def mark_rows(results: list[Result]) -> Iterator[tuple[str, ...]]:
     for result in results:
         student = as_text(result.student.id)
         for label, (answer, read_as, key, points, out_of, verdict, mistakes, *_) in result.marks.items():
-            yield student, label, safe(answer), safe(read_as), key, points_text(points), points_text(out_of), verdict, "; ".join(mistakes)
+            yield (
+                student,
+                label,
+                safe(answer),
+                safe(read_as),
+                key,
+                points_text(points),
+                points_text(out_of),
+                verdict,
+                "; ".join(mistakes),
+            )
 
 
 def review_rows(reviews: list[Review]) -> list[list[str]]:
@@ -84,7 +107,9 @@ def changes(before: dict[str, list[str]], after: dict[str, list[str]], labels: l
     for student, new in after.items():
         old = before.get(student, ["", "missing", *[""] * len(labels)])
         if old != new:
-            parts = [f"{label} {a or 'none'} -> {b or 'none'}" for label, a, b in zip(labels, old[2:], new[2:]) if a != b]
+            parts = [
+                f"{label} {a or 'none'} -> {b or 'none'}" for label, a, b in zip(labels, old[2:], new[2:]) if a != b
+            ]
             details = (parts if old[0] and new[0] else []) + ([f"{old[1]} -> {new[1]}"] if old[1] != new[1] else [])
             lines.append(f"{student}: {old[0] or 'no score'} -> {new[0] or 'no score'} ({', '.join(details)})")
     return lines
@@ -99,6 +124,10 @@ def dropped_work(record: Record, collation: Collation) -> list[str]:
             continue
         sent = collation.sent.get(student, [])
         answered = {label for submission in sent for label, text in submission.answers.items() if not is_blank(text)}
-        if not new or is_later(old, new) or any(label not in answered and not is_blank(text) for label, text in old.answers.items()):
+        if (
+            not new
+            or is_later(old, new)
+            or any(label not in answered and not is_blank(text) for label, text in old.answers.items())
+        ):
             dropped.append(student)
     return dropped

@@ -39,10 +39,18 @@ class Grader:
                 marks[label] = marks[label]._replace(points=override.points, override=override.note)
         for label, mark in marks.items():
             if mark.verdict == UNREADABLE and mark.override is None:
-                self.reviews.append(Review(student.id, label, f"cannot read '{excerpt(mark.answer)}': {mark.reasons[0]}"))
+                self.reviews.append(
+                    Review(student.id, label, f"cannot read '{excerpt(mark.answer)}': {mark.reasons[0]}")
+                )
         if work and len(sheet.items) < len(self.issued.problems):
-            stray = [label for label, text in work.answers.items() if label not in marks and label in self.issued.parts and not is_blank(text)]
-            self.reviews += [Review(student.id, label, "answered, but this part is not on the student's sheet") for label in stray]
+            stray = [
+                label
+                for label, text in work.answers.items()
+                if label not in marks and label in self.issued.parts and not is_blank(text)
+            ]
+            self.reviews += [
+                Review(student.id, label, "answered, but this part is not on the student's sheet") for label in stray
+            ]
         flagged = student.id in self._flagged or len(self.reviews) > raised
         out_of = sum([self.issued.problems[item.problem].points for item in sheet.items], ZERO)
         status = REVIEW if flagged else GRADED if marks else MISSING
@@ -53,7 +61,9 @@ class Grader:
         for item in sheet.items:
             labels = self.issued.labels[item.problem]
             typed = [answers.get(label, "") for label in labels]
-            marks.update(zip(labels, mark_item(self.issued.problems[item.problem], item, typed, self.credit, self.explain)))
+            marks.update(
+                zip(labels, mark_item(self.issued.problems[item.problem], item, typed, self.credit, self.explain))
+            )
         return marks
 
     def _best_sheet(self, student: Student, work: Work) -> tuple[Sheet, dict[str, Mark]]:
@@ -62,6 +72,8 @@ class Grader:
         marked = [(sheet, self._marks(sheet, work.answers)) for sheet in sheets]
         sheet, marks = max(marked, key=lambda pair: _score(pair[1])) if len(marked) > 1 else marked[0]
         if sheet is not student.sheets[-1]:
-            reason = f"the answers are for issue {sheet.issue} of the sheet, which was replaced; they are marked against it"
+            reason = (
+                f"the answers are for issue {sheet.issue} of the sheet, which was replaced; they are marked against it"
+            )
             self.reviews.append(Review(student.id, "", reason))
         return sheet, marks

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from quizgen.boosting.exact import ZERO, Vector
+from quizgen.manifest.issued import printed_key
 from quizgen.manifest.model import Item
 from quizgen.manifest.values import numbers
 from quizgen.problems.assignment import Credit
@@ -15,7 +16,7 @@ from .arithmetic import Unreadable
 from .attempt import Attempt
 from .choices import mark_choice
 from .marks import BLANK, RIGHT, Mark, unreadable
-from .numeric import accept, expected, mark_numeric, read_as_text
+from .numeric import accept, mark_numeric, read_as_text
 from .typed import is_blank, read_numbers
 
 
@@ -30,7 +31,11 @@ def mark_item(problem: Problem, item: Item, answers: Sequence[str], credit: Cred
                 attempt = Attempt(problem, item, credit, explain)
                 for earlier, settled in zip(problem.parts, marks):
                     accept(attempt, earlier, settled)
-            mark = mark_numeric(attempt, part, text, key, mark) if part.kind == "numeric" else mark_choice(attempt, part, text, key)
+            mark = (
+                mark_numeric(attempt, part, text, key, mark)
+                if part.kind == "numeric"
+                else mark_choice(attempt, part, text, key)
+            )
         elif attempt:
             accept(attempt, part, mark)
         marks.append(mark)
@@ -40,7 +45,7 @@ def mark_item(problem: Problem, item: Item, answers: Sequence[str], credit: Cred
 @lru_cache(maxsize=65536)
 def _settled(part: Part, text: str, key: str, places: int) -> Any:
     """The mark of an answer that is blank, unreadable or plainly right, and otherwise its readings."""
-    shown_key = expected(key, places) if part.kind == "numeric" else key
+    shown_key = printed_key(part, key, places)
     if is_blank(text):
         return Mark(text, "", shown_key, ZERO, part.points, BLANK)
     if part.kind != "numeric":
@@ -54,5 +59,3 @@ def _settled(part: Part, text: str, key: str, places: int) -> Any:
         if all(near(reading, value, places)):
             return Mark(text, read_as_text(reading), shown_key, part.points, part.points, RIGHT, value=reading)
     return readings
-
-

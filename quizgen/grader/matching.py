@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from quizgen.errors import Place, excerpt
 from quizgen.files.answer_files import Submission
 from quizgen.files.roster import folded
 from quizgen.manifest.model import Student
@@ -42,7 +43,9 @@ class Directory:
                 for student in self.students
                 for alias in (student.id, student.email, *(student.platform.get(key, "") for key in _PLATFORM_IDS))
             ]
-            canvas = [(f"canvas:{student.platform['ID']}", student) for student in self.students if "ID" in student.platform]
+            canvas = [
+                (f"canvas:{student.platform['ID']}", student) for student in self.students if "ID" in student.platform
+            ]
             self._others = [
                 _unique([*aliases, *canvas]),
                 _unique((_without_zeros(alias), student) for alias, student in aliases),
@@ -58,6 +61,13 @@ class Directory:
             return student
         aliases, unpadded, *_ = self._indexes()
         return aliases.get(key) or unpadded.get(_without_zeros(key))
+
+    def require(self, identifier: str, place: Place) -> Student:
+        if student := self.find(identifier):
+            return student
+        nearest = self.nearest([identifier])
+        mend = f"Did you mean '{nearest.id}'?" if nearest else "students.csv lists the ids."
+        raise place.error(f"there is no student '{excerpt(identifier)}'", mend)
 
     def owners(self, submission: Submission) -> list[Student]:
         """Every student whom a submission points to. Only one means that it is theirs."""
@@ -81,7 +91,11 @@ class Directory:
         for word in words:
             key = folded(word[:200])
             # Comparing with everyone would make a wrong file slow to report in a large class.
-            pool = aliases if len(aliases) < 2000 else [alias for alias in aliases if alias[:-3] == key[:-3] or alias[-3:] == key[-3:]]
+            pool = (
+                aliases
+                if len(aliases) < 2000
+                else [alias for alias in aliases if alias[:-3] == key[:-3] or alias[-3:] == key[-3:]]
+            )
             for close in get_close_matches(key, pool, n=3):
                 if aliases[close]:
                     return aliases[close]

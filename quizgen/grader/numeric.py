@@ -1,11 +1,10 @@
 """Marking a number or a vector: right, then carried, then wrong with every known mistake that explains it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, round_to, rows, vector
-from quizgen.manifest.values import numbers
+from quizgen.boosting.exact import Numbers, Q, Vector, round_to, rows, vector
+from quizgen.manifest.issued import printed_key
 from quizgen.problems.expressions import Scope
 from quizgen.problems.model import Part, Slip
 from quizgen.problems.variant import is_numeric, near
@@ -18,11 +17,6 @@ from .trail import is_zero
 from .typed import DATE, Reading
 
 _DATE_SERIALS = range(43_831, 51_136)  # how a spreadsheet stores the days from 2020 to 2039
-
-
-@lru_cache(maxsize=65536)
-def expected(key: str, places: int) -> str:
-    return plain(numbers(key), places)
 
 
 def read_as_text(reading: Reading) -> str:
@@ -46,16 +40,24 @@ def accept(attempt: Attempt, part: Part, mark: Mark) -> None:
         key = attempt.variant.values[part.answer]
         attempt.trail.record(part, _shaped(attempt, part, mark.value), key, right=True)
 
+
 def _shaped(attempt: Attempt, part: Part, items: Sequence[Any]) -> Numbers:
     return vector(items) if type(attempt.variant.values[part.answer]) is Vector else items[0]
+
 
 def mark_numeric(attempt: Attempt, part: Part, text: str, key: str, readings: list[Reading]) -> Mark:
     judgements = [_judge(attempt, part, reading) for reading in readings]
     best = max(judgements, key=_merit) if len(judgements) > 1 else judgements[0]
     explained = bool(best.share or best.slips or best.rounding or CARRIED in best.verdicts)
-    shown_key, first = expected(key, attempt.problem.places), best.reading[0]
+    shown_key, first = printed_key(part, key, attempt.problem.places), best.reading[0]
     truth = attempt.variant.values[part.answer]
-    if not explained and len(best.reading) == 1 and first.denominator == 1 and first.numerator in _DATE_SERIALS and abs(rows(truth)[0]) < 1000:
+    if (
+        not explained
+        and len(best.reading) == 1
+        and first.denominator == 1
+        and first.numerator in _DATE_SERIALS
+        and abs(rows(truth)[0]) < 1000
+    ):
         return unreadable(part, text, shown_key, DATE)
     undecided = not explained and "," in text and len(best.reading) == 1
     read_as = " or ".join(map(read_as_text, readings)) if undecided else read_as_text(best.reading)
@@ -65,10 +67,14 @@ def mark_numeric(attempt: Attempt, part: Part, text: str, key: str, readings: li
     reasons = _reasons(attempt, part, best) if attempt.explain else ()
     _remember(attempt, part, best)
     points = part.points * best.share
-    return Mark(text, read_as, shown_key, points, part.points, verdict, tuple(dict.fromkeys(names)), reasons, best.reading)
+    return Mark(
+        text, read_as, shown_key, points, part.points, verdict, tuple(dict.fromkeys(names)), reasons, best.reading
+    )
+
 
 def _merit(judgement: _Judgement) -> tuple[Any, ...]:
     return judgement.share, -judgement.verdicts.count(WRONG), bool(judgement.slips or judgement.rounding)
+
 
 def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
     trail, places = attempt.trail, attempt.problem.places
@@ -106,8 +112,13 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
     elif rounding and may_carry and _rounding_charge(attempt, part) in trail.charged:
         verdicts, missed = [CARRIED if verdict == WRONG else verdict for verdict in verdicts], []
     shares = [attempt.credit.for_slip(slip) for slip in slips] + [attempt.credit.for_mistake(ROUNDING)] * rounding
-    earned = verdicts.count(RIGHT) + attempt.credit.for_carried * verdicts.count(CARRIED) + max(shares, default=0) * len(missed)
+    earned = (
+        verdicts.count(RIGHT)
+        + attempt.credit.for_carried * verdicts.count(CARRIED)
+        + max(shares, default=0) * len(missed)
+    )
     return _Judgement(reading, verdicts, meant, repeated, slips, rounding, earned / len(reading))
+
 
 def _diagnose(attempt: Attempt, part: Part, reading: Reading, missed: list[int]) -> dict[Slip, Scope]:
     """The mistakes that give the whole answer or, failing that, all of its wrong components."""
@@ -122,13 +133,18 @@ def _diagnose(attempt: Attempt, part: Part, reading: Reading, missed: list[int])
             return wholly
     return partly
 
+
 def _is_rounding(attempt: Attempt, part: Part, reading: Reading, missed: list[int], centres: list[Numbers]) -> bool:
     """Whether the wrong components are right ones rounded too far or cut off, here or in an earlier step."""
     places = attempt.problem.places
 
     def coarse(item: Any, target: Q) -> bool:
         cut = Q(int(target * 10**places), 10**places)
-        return bool(item) and abs(item - target) < 1 and (item == cut or any(item == round_to(target, fewer) for fewer in range(places)))
+        return (
+            bool(item)
+            and abs(item - target) < 1
+            and (item == cut or any(item == round_to(target, fewer) for fewer in range(places)))
+        )
 
     for centre in centres:
         if len(targets := rows(centre)) == len(reading) and all(coarse(reading[at], targets[at]) for at in missed):
@@ -139,39 +155,51 @@ def _is_rounding(attempt: Attempt, part: Part, reading: Reading, missed: list[in
     hits = near(reading, attempt.variant.recompute({}, part, steps, places - 1).get(part.answer), places)
     return all(hits[at] for at in missed)
 
+
 def _rounding_charge(attempt: Attempt, part: Part) -> tuple[str, str]:
     call = attempt.problem.nodes[part.answer].call
     return ROUNDING, call.step.kind if call else ""
+
 
 def _remember(attempt: Attempt, part: Part, judgement: _Judgement) -> None:
     trail = attempt.trail
     trail.charge(list(judgement.slips))
     if judgement.rounding:
         trail.charged.add(_rounding_charge(attempt, part))
-    typed = _shaped(attempt, part, [meant if item is None else item for item, meant in zip(judgement.reading, judgement.meant)])
+    typed = _shaped(
+        attempt, part, [meant if item is None else item for item, meant in zip(judgement.reading, judgement.meant)]
+    )
     if WRONG in judgement.verdicts and is_zero(typed):
         trail.trivial.append(part)
     else:
         right = {RIGHT, BLANK}.issuperset(judgement.verdicts)
         trail.record(part, typed, _shaped(attempt, part, judgement.meant), right)
 
+
 def _reasons(attempt: Attempt, part: Part, judgement: _Judgement) -> tuple[str, ...]:
     verdicts, reasons = judgement.verdicts, []
     for verdict, words in ((WRONG, "not right"), (BLANK, "blank")):
         if verdict in verdicts and len(set(verdicts)) > 1:
             found = [str(at) for at, own in enumerate(verdicts, 1) if own == verdict]
-            reasons.append(f"{'Number' if len(found) == 1 else 'Numbers'} {', '.join(found)} of {len(verdicts)} {'is' if len(found) == 1 else 'are'} {words}.")
+            reasons.append(
+                f"{'Number' if len(found) == 1 else 'Numbers'} {', '.join(found)} of {len(verdicts)} {'is' if len(found) == 1 else 'are'} {words}."
+            )
     if CARRIED in verdicts:
-        reasons.append(attempt.carried_reason(part, bool(judgement.repeated) or (judgement.rounding and WRONG not in verdicts)))
+        reasons.append(
+            attempt.carried_reason(part, bool(judgement.repeated) or (judgement.rounding and WRONG not in verdicts))
+        )
     if WRONG not in verdicts:
         return tuple(reasons)
     reasons += attempt.slip_reasons(part, judgement.slips)
     if judgement.rounding:
-        reasons.append(f"This is rounded too far or cut off; keep {attempt.problem.places} decimal places in every step.")
+        reasons.append(
+            f"This is rounded too far or cut off; keep {attempt.problem.places} decimal places in every step."
+        )
     if not judgement.slips and not judgement.rounding:
         own = ", nor follow from your earlier answers" if attempt.trail.leads_astray(part) else ""
         reasons.append(UNEXPLAINED.format(own))
     if attempt.trail.trivial:
-        reasons.append(f"Nothing is carried from {attempt.labels(attempt.trail.trivial)}, since zero makes the later work trivial.")
+        reasons.append(
+            f"Nothing is carried from {attempt.labels(attempt.trail.trivial)}, since zero makes the later work trivial."
+        )
     return tuple(reasons)
-

@@ -56,18 +56,22 @@ def read_overrides(folder: Path, issued: IssuedSet) -> Overrides:
             raise place.error(f"this row cannot be read: {row.fault}", "Correct it.")
         if not points:
             continue
-        student = directory.find(headings.clean_id(who))
-        if not student and who.casefold() not in (EVERYONE, "all", "everyone"):
-            nearest = directory.nearest([who])
-            mend = f"Did you mean '{nearest.id}'?" if nearest else "Give a student's id, or * for everyone."
-            raise place.error(f"there is no student '{excerpt(who)}'", mend)
+        if not who:
+            raise place.error("the student is blank", "Give a student's id, or * for everyone.")
+        for_all = who.casefold() in (EVERYONE, "all", "everyone") and not directory.find(who)
+        student = None if for_all else directory.require(headings.clean_id(who), place)
         label = (headings.part_label(part) or (part,))[0]
         if label not in issued.parts:
             raise place.error(f"there is no part '{excerpt(part)}'", suggest(label, issued.parts))
-        if student and not any(label in issued.labels[item.problem] for sheet in student.sheets for item in sheet.items):
+        if student and not any(
+            label in issued.labels[item.problem] for sheet in student.sheets for item in sheet.items
+        ):
             raise place.error(f"part {label} is not on {student.id}'s sheet", "Correct the part or the student.")
         override = Override(_points(points, issued.parts[label][1].points, place), row.cells[notes[0]] if notes else "")
-        if overrides.setdefault(student.id if student else EVERYONE, {}).setdefault(label, override).points != override.points:
+        if (
+            overrides.setdefault(student.id if student else EVERYONE, {}).setdefault(label, override).points
+            != override.points
+        ):
             raise place.error(f"part {label} is overridden twice for '{excerpt(who)}'", "Keep one of the rows.")
     return overrides
 

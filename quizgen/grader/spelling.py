@@ -52,7 +52,10 @@ _DATE = re.compile(
 
 def normalise(text: str) -> str:
     if not text.isascii():
-        text = _FRACTIONS.sub(lambda match: f"{match[1]} {match[2]}" if match[1] else f" ({match[2]})", _SUPERSCRIPTS.sub(r"^(\g<0>)", text))
+        text = _FRACTIONS.sub(
+            lambda match: f"{match[1]} {match[2]}" if match[1] else f" ({match[2]})",
+            _SUPERSCRIPTS.sub(r"^(\g<0>)", text),
+        )
         text = unicodedata.normalize("NFKC", text)
         text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
     text = text.lower()

@@ -35,7 +35,11 @@ def _siblings(problem: Problem, name: str) -> list[Node]:
     return [
         node
         for node in problem.worked
-        if node.name != name and node.call and node.call.step.multiple and node.call.step.kind == call.step.kind and node.call.sources == call.sources
+        if node.name != name
+        and node.call
+        and node.call.step.multiple
+        and node.call.step.kind == call.step.kind
+        and node.call.sources == call.sources
     ]
 
 
@@ -64,7 +68,11 @@ class Trail:
 
     def known(self, part: Part) -> frozenset[str]:
         """The earlier answers that this part can build on."""
-        return frozenset(self.typed) - {part.answer} if part.kind == "numeric" or not part.options else frozenset(self.typed)
+        return (
+            frozenset(self.typed) - {part.answer}
+            if part.kind == "numeric" or not part.options
+            else frozenset(self.typed)
+        )
 
     def leads_astray(self, part: Part) -> list[Part]:
         """The earlier parts that were not right and that this one follows from."""
@@ -74,7 +82,8 @@ class Trail:
         return [
             earlier
             for name, earlier in self.astray.items()
-            if (name in used and name != part.answer) or any(node.name in names for node in _siblings(self.problem, name))
+            if (name in used and name != part.answer)
+            or any(node.name in names for node in _siblings(self.problem, name))
         ]
 
     def worlds(self, part: Part, replaced: Mapping[str, Run], loosely: bool, without: str = "") -> Iterator[Scope]:
@@ -101,7 +110,8 @@ class Trail:
         """Whether earlier answers turn a whole vector of the working into zeros, leaving nothing to work out."""
         truth = self.variant.values
         return any(
-            type(value := scope.get(node.name)) is Vector and is_zero(value) and not is_zero(truth[node.name]) for node in route
+            type(value := scope.get(node.name)) is Vector and is_zero(value) and not is_zero(truth[node.name])
+            for node in route
         )
 
     def carried(self, part: Part) -> Iterator[tuple[Scope, Slip | None]]:

@@ -118,7 +118,9 @@ def _splits(text: str) -> list[list[str]]:
         return [pieces, pieces[:-1]] if not pieces[-1].strip() else [pieces]
     text = re.sub(r",?\s+(?:and|&)\s+", ", ", text).strip().rstrip(",")
     spaced = re.sub(r"(^|\s)([-+])\s+", r"\1\2", re.sub(r"\s*([=/*^])\s*", r"\1", text))
-    mixed = [piece.replace("\0", " ") for piece in _split(re.sub(r"(?<![\d/.,])(\d+) (\d+/\d+)", "\\1\0\\2", spaced), r"\s+")]
+    mixed = [
+        piece.replace("\0", " ") for piece in _split(re.sub(r"(?<![\d/.,])(\d+) (\d+/\d+)", "\\1\0\\2", spaced), r"\s+")
+    ]
     cuts = [_split(text, separator) for separator in (r",(?=[\s+(-])", ",", r",?\s*[\n\t|]\s*")]
     # "1, 2 3" is no pair, and "5 + 3" no pair either.
     return cuts if re.search(r",\s|\s\+\s", text) else [*cuts, _split(spaced, r"\s+"), mixed]
@@ -141,7 +143,9 @@ def _vector(text: str, length: int) -> list[Reading]:
     if readings:
         return list(dict.fromkeys(readings))
     given = _count_numbers(text)
-    raise failure or Unreadable(f"{count(length, 'number')} expected, {given} given" if given else "it is not a list of numbers")
+    raise failure or Unreadable(
+        f"{count(length, 'number')} expected, {given} given" if given else "it is not a list of numbers"
+    )
 
 
 def _in_order(pieces: list[str]) -> list[str]:
@@ -149,7 +153,10 @@ def _in_order(pieces: list[str]) -> list[str]:
     names = [match[1] if (match := _LABEL.search(piece.strip())) else "" for piece in pieces]
     numbers = [re.findall(r"\d+", name) for name in names]
     if all(numbers) and len({re.sub(r"\d+", "", name) for name in names}) == 1:
-        return [piece for _, piece in sorted(zip(([*map(int, found)] for found in numbers), pieces), key=lambda pair: pair[0])]
+        return [
+            piece
+            for _, piece in sorted(zip(([*map(int, found)] for found in numbers), pieces), key=lambda pair: pair[0])
+        ]
     if len(names) == 2 and re.search(r"right|r\)?$", names[0]) and re.search(r"left|l\)?$", names[1]):
         return pieces[::-1]
     return pieces
@@ -171,7 +178,9 @@ def read_options(text: str, options: Sequence[str], several: bool) -> frozenset[
         named = [_options_named(piece, options) for piece in re.split(r"[;\n]", text) if piece.strip()]
         chosen = None if None in named else frozenset().union(*filter(None, named))
     if chosen is None:
-        raise Unreadable(f"it is not {'a list of letters' if several else 'a letter'} from A to {chr(64 + len(options))}")
+        raise Unreadable(
+            f"it is not {'a list of letters' if several else 'a letter'} from A to {chr(64 + len(options))}"
+        )
     if len(chosen) > 1 and not several:
         raise Unreadable(f"1 option expected, {len(chosen)} given")
     return chosen

@@ -10,9 +10,10 @@ from quizgen.problems.model import PLANTED_MISTAKE, PLANTED_STEP, Part, Problem
 from quizgen.problems.template import load_problem
 from quizgen.problems.variant import Variant
 from quizgen.steps.convention import CHOICES, Convention
+from quizgen.steps.notation import plain
 
-from .model import Item, Manifest, load
-from .values import decode, encode
+from .model import Item, Manifest, Sheet, load
+from .values import decode, encode, numbers
 
 
 def letters(positions: Iterable[int]) -> str:
@@ -26,7 +27,9 @@ def label(position: int, part: Part) -> str:
 
 @lru_cache(maxsize=256)
 def _settings(convention: Convention) -> dict[str, str]:
-    return {name: str(value) for name, value, usual in zip(Convention._fields, convention, Convention()) if value != usual}
+    return {
+        name: str(value) for name, value, usual in zip(Convention._fields, convention, Convention()) if value != usual
+    }
 
 
 @lru_cache(maxsize=256)
@@ -44,9 +47,15 @@ def store(position: int, variant: Variant) -> Item:
     return Item(
         position,
         {name: encode(values[name]) for name in drawn},
-        [encode(values[part.answer]) if part.kind == "numeric" else letters(variant.right_options(part)) for part in problem.parts],
+        [
+            encode(values[part.answer]) if part.kind == "numeric" else letters(variant.right_options(part))
+            for part in problem.parts
+        ],
         _settings(variant.convention),
-        {index: shown if problem.parts[index].options else list(map(encode, shown)) for index, shown in variant.shown.items()},
+        {
+            index: shown if problem.parts[index].options else list(map(encode, shown))
+            for index, shown in variant.shown.items()
+        },
     )
 
 
@@ -56,6 +65,12 @@ def restore(problem: Problem, item: Item) -> Variant:
     for node in problem.steps:
         values[node.name] = node.run(values)
     return Variant(problem, values, {index: list(map(decode, shown)) for index, shown in item.options.items()})
+
+
+@lru_cache(maxsize=65536)
+def printed_key(part: Part, key: str, places: int) -> str:
+    """A stored answer as it is written in a spreadsheet."""
+    return plain(numbers(key), places) if part.kind == "numeric" else key
 
 
 class IssuedSet:
@@ -79,3 +94,10 @@ class IssuedSet:
 
     def variant(self, item: Item) -> Variant:
         return restore(self.problems[item.problem], item)
+
+    def printed_keys(self, sheet: Sheet) -> dict[str, str]:
+        return {
+            name: printed_key(part, key, self.problems[item.problem].places)
+            for item in sheet.items
+            for name, part, key in zip(self.labels[item.problem], self.problems[item.problem].parts, item.answers)
+        }

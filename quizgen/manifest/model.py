@@ -105,7 +105,9 @@ def load(folder: Path) -> Manifest:
     if not path.is_file():
         raise InputError(f"has no {MANIFEST}", "Give the folder that `quizgen generate` wrote.", folder)
     data = read_bytes(path, _LARGEST).removeprefix(b"\xef\xbb\xbf")
-    restore = "Restore it from a backup, or generate the set again into a new folder with the same sources, roster and seed."
+    restore = (
+        "Restore it from a backup, or generate the set again into a new folder with the same sources, roster and seed."
+    )
     try:
         version = msgspec.json.decode(data, type=_Version).format
         if version != FORMAT:

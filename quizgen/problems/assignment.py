@@ -22,7 +22,6 @@ from .schema import AssignmentSpec, EntrySpec, validate
 from .slips import share
 from .template import Entry, load_problem, read_settings
 
-
 _share = lru_cache(maxsize=256)(Q)
 
 
@@ -108,11 +107,17 @@ class _Loader:
         name = {"xgboost": "XGBoost", "adaboost": "AdaBoost"}.get(folder, folder.capitalize())
         self.titles.append(name if len(paths) > 1 else catalog.describe_file(documents[0]).title)
 
-    def _add_problems(self, paths: list[Path], documents: list[Document], place: Place, settings: dict[str, Any]) -> None:
+    def _add_problems(
+        self, paths: list[Path], documents: list[Document], place: Place, settings: dict[str, Any]
+    ) -> None:
         # A folder may hold an assignment beside its templates.
-        templates = [(path, document) for path, document in zip(paths, documents) if not catalog.is_assignment(document)]
+        templates = [
+            (path, document) for path, document in zip(paths, documents) if not catalog.is_assignment(document)
+        ]
         if not templates:
-            raise place.error("this names assignments, where problems are needed", "Name templates, or one assignment file.")
+            raise place.error(
+                "this names assignments, where problems are needed", "Name templates, or one assignment file."
+            )
         for path, document in templates:
             self.found.append((Entry(path.stem, document.file, document.text, **settings), document))
         if len(self.found) > limits.PROBLEMS:
@@ -122,10 +127,15 @@ class _Loader:
         spec = validate(document, AssignmentSpec)
         credit = Credit(
             str(share(spec.credit.carried, document.place("credit", "carried"))),
-            {name: str(share(value, document.place("credit", "mistakes", name))) for name, value in spec.credit.mistakes.items()},
+            {
+                name: str(share(value, document.place("credit", "mistakes", name)))
+                for name, value in spec.credit.mistakes.items()
+            },
         )
         if self.has_assignment and credit != self.assignment.credit:
-            raise document.place("credit").error("two assignments in one set give different credit", "Generate them separately.")
+            raise document.place("credit").error(
+                "two assignments in one set give different credit", "Generate them separately."
+            )
         self.credited |= {name: document.place("credit", "mistakes", name) for name in credit.mistakes}
         self.has_assignment, self.assignment.credit = True, credit
         self.titles.append(" ".join(spec.title.split()))
@@ -134,18 +144,25 @@ class _Loader:
         for number, item in enumerate(spec.problems):
             self._add_entry(EntrySpec(problem=item) if isinstance(item, str) else item, number, spec, document, folder)
         if spec.pick and len(self.picks) > picks_before:
-            raise document.place("pick").error("the assignment picks both here and inside its list", "Keep one of them.")
+            raise document.place("pick").error(
+                "the assignment picks both here and inside its list", "Keep one of them."
+            )
         self._add_pick(spec.pick, first, document.place("pick"))
 
     def _add_entry(self, item: EntrySpec, number: int, spec: AssignmentSpec, document: Document, folder: Path) -> None:
         place = document.place("problems", number)
         if bool(item.problem) == bool(item.among):
-            raise place.error("an entry needs either 'problem' or 'from'", "Write problem: NAME, or pick: 1 with from: [A, B].")
+            raise place.error(
+                "an entry needs either 'problem' or 'from'", "Write problem: NAME, or pick: 1 with from: [A, B]."
+            )
         points = spec.points if item.points is None else item.points
         settings = {
-            "points": None if points is None else str(points_of(points, document.place("points") if item.points is None else place)),
+            "points": None
+            if points is None
+            else str(points_of(points, document.place("points") if item.points is None else place)),
             "places": spec.places if item.places is None else item.places,
-            "convention": read_settings(spec.convention, document) | read_settings(item.convention, document, "problems", number),
+            "convention": read_settings(spec.convention, document)
+            | read_settings(item.convention, document, "problems", number),
         }
         first = len(self.found)
         for source in item.among or [item.problem]:

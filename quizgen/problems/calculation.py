@@ -50,13 +50,17 @@ class Calculation:
         if keyword.iskeyword(name) or name in _RESERVED:
             raise place.error(f"'{name}' is a reserved word", "Call it lam." if name == "lambda" else "Rename it.")
         if not re.fullmatch(r"[^\W\d_]\w{0,39}", name) or not name.isidentifier():
-            raise place.error(f"'{excerpt(name)}' cannot be a name", "Use letters, digits and _, starting with a letter.")
+            raise place.error(
+                f"'{excerpt(name)}' cannot be a name", "Use letters, digits and _, starting with a letter."
+            )
         if name in self.symbols:
             raise place.error(f"'{name}' is defined twice", "Rename one of them.")
 
     def _add(self, name: str, tree: ast.expr, tex: str, place: Place) -> None:
         if len(self.symbols) >= limits.NAMES:
-            raise place.error(f"the template has over {limits.NAMES} draws and steps", "Split it into several problems.")
+            raise place.error(
+                f"the template has over {limits.NAMES} draws and steps", "Split it into several problems."
+            )
         if isinstance(tree, ast.Call) and library_step(tree):
             self.steps.append(self._library_node(name, tree, place))
         else:

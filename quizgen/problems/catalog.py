@@ -43,7 +43,9 @@ def assignments() -> list[str]:
 def _yaml_files(folder: Path) -> list[Path]:
     """In file-name order, with 2 before 10."""
     files = [path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")]
-    return sorted(files, key=lambda path: (re.sub(r"\d+", lambda run: run[0].zfill(20), path.name.casefold()), path.name))
+    return sorted(
+        files, key=lambda path: (re.sub(r"\d+", lambda run: run[0].zfill(20), path.name.casefold()), path.name)
+    )
 
 
 def display_name(path: Path) -> str:
@@ -72,7 +74,9 @@ def find(source: Source, base: Path = Path()) -> list[Path]:
         if wanted in (full, short):
             return files
     if exists:
-        raise InputError("is neither a .yaml file nor a folder that holds one", "Give a template or an assignment.", path)
+        raise InputError(
+            "is neither a .yaml file nor a folder that holds one", "Give a template or an assignment.", path
+        )
     raise InputError(
         f"there is no bank, problem or file '{excerpt(name, 200)}'",
         f"{suggest(wanted, built_in)} `quizgen list` shows what is built in.",
@@ -108,7 +112,9 @@ def matching(listings: Sequence[Listing], objectives: Iterable[str], difficultie
         for listing, own in zip(listings, tags)
     ]
     if not any(kept):
-        raise InputError("no problem here matches the filters", "Loosen them; `quizgen list` shows each problem's tags.")
+        raise InputError(
+            "no problem here matches the filters", "Loosen them; `quizgen list` shows each problem's tags."
+        )
     return kept
 
 

@@ -36,9 +36,15 @@ class Document:
         self._size = self._deepest = 0
         try:
             self._events = yaml.parse(text, _PARSER)
-            roots = [self._value(next(self._events), ()) for event in self._events if isinstance(event, yaml.DocumentStartEvent)]
+            roots = [
+                self._value(next(self._events), ())
+                for event in self._events
+                if isinstance(event, yaml.DocumentStartEvent)
+            ]
         except yaml.MarkedYAMLError as error:
-            unclosed = error.context_mark and any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
+            unclosed = error.context_mark and any(
+                word in (error.context or "") for word in ("flow", "quoted", "simple key")
+            )
             mark = error.context_mark if unclosed else error.problem_mark
             raise InputError(
                 f"is not valid YAML: {error.problem}",

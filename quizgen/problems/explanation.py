@@ -78,7 +78,9 @@ def working(variant: Variant, node: Node) -> list[Block]:
         try:
             node.call.step.show(writer, *arguments)
         except FAILURES as error:
-            raise node.place.error(f"cannot show the working: {describe(error)}", "Check the step's arguments.") from None
+            raise node.place.error(
+                f"cannot show the working: {describe(error)}", "Check the step's arguments."
+            ) from None
         return writer.blocks
     if not is_numeric(result):
         return []
@@ -109,7 +111,9 @@ def reason_at(variant: Variant, slip: Slip, name: str, scope: Scope, asked: bool
     if slip.feedback:
         return slip.feedback.fill(variant.values)
     if asked:
-        return f"${plain(value, problem.places)}$ {slip.reasons[name](scope)}." if slip.reasons else summary(slip.names[0])
+        return (
+            f"${plain(value, problem.places)}$ {slip.reasons[name](scope)}." if slip.reasons else summary(slip.names[0])
+        )
     stated = f"${problem.symbols[name]} {equals(value, problem.places)}$" if is_numeric(value) else "a tree"
     if slip.reasons:
         return f"The answer follows from {stated}, which {slip.reasons[name](scope)}."

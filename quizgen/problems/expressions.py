@@ -26,7 +26,14 @@ CONVENTION, RANDOM = "<convention>", "<random>"
 FAILURES = (ArithmeticError, ValueError, TypeError, LookupError, AttributeError)
 
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.BitAnd, ast.BitOr)
-_COMPARISONS = {ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_COMPARISONS = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
 _TRUTH = {"true": True, "false": False}
 _LEADING_ZEROS = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.])0+(?=\d)""")
 _NUMBER = re.compile(r"[\d_]{0,60}\.?[\d_]{0,60}([eE][-+]?\d{1,2})?")
@@ -66,7 +73,9 @@ def parse(value: Any, place: Place) -> ast.expr:
             if isinstance(node, ast.Constant) and type(node.value) in (int, float):
                 digits = encoded[node.col_offset : node.end_col_offset].decode()
                 if not _NUMBER.fullmatch(digits):
-                    raise place.error(f"the number {excerpt(digits)} is too large or not a decimal", "Use a smaller one.")
+                    raise place.error(
+                        f"the number {excerpt(digits)} is too large or not a decimal", "Use a smaller one."
+                    )
                 node.value = Q(digits)
         level = [child for node in level for child in ast.iter_child_nodes(node)]  # type: ignore[misc]
     if level:
@@ -173,7 +182,9 @@ class _Compiler:
         return self.visit(node) if isinstance(node, ast.Name) else self.call(functions.bounded, self.visit(node))
 
     def convention(self, settings: dict[str, ast.expr]) -> ast.expr:
-        pairs: list[ast.expr] = [ast.Tuple([ast.Constant(name), self.visit(node)], ast.Load()) for name, node in settings.items()]
+        pairs: list[ast.expr] = [
+            ast.Tuple([ast.Constant(name), self.visit(node)], ast.Load()) for name, node in settings.items()
+        ]
         base = self.look_up(CONVENTION)
         return self.call(changed, base, ast.Tuple(pairs, ast.Load())) if pairs else base
 
@@ -188,7 +199,9 @@ class _Compiler:
                 return self.refer(_TRUTH[name.lower()])
             case ast.Name(id=name):
                 mend = suggest(name, [known for known in self.known if not known.startswith("_")])
-                raise self.place.error(f"'{name}' is not defined above this line", mend or "Define it first; put quotes around text.")
+                raise self.place.error(
+                    f"'{name}' is not defined above this line", mend or "Define it first; put quotes around text."
+                )
             case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=value)) if type(value) is Q:
                 return self.refer(-value)  # type: ignore[operator]
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() | ast.Not()):
@@ -237,7 +250,9 @@ class _Compiler:
             return self.call(functions.bounded, value)
         table = functions.DRAWS if name in functions.DRAWS else functions.HELPERS
         if name not in table:
-            raise self.place.error(f"there is no function '{name}'", suggest(name, [*LIBRARY, *functions.DRAWS, *table]))
+            raise self.place.error(
+                f"there is no function '{name}'", suggest(name, [*LIBRARY, *functions.DRAWS, *table])
+            )
         arguments = [self.visit(argument) for argument in node.args]
         if table is functions.DRAWS:
             if not self.may_draw:

@@ -142,7 +142,9 @@ class Problem:
         """The names whose values tell one student's sheet from another's."""
         texts = [self.statement, *self.table.values(), *(part.ask for part in self.parts)]
         names = {name for text in texts for name in text.needs} | set(self.table)
-        names.update(name for figure, _ in self.figures for name in (figure.x, figure.y, figure.tree) if name in self.given)
+        names.update(
+            name for figure, _ in self.figures for name in (figure.x, figure.y, figure.tree) if name in self.given
+        )
         return tuple(name for name in self.nodes if name in names)
 
     @cached_property
@@ -170,7 +172,9 @@ class Problem:
                     slips.append(slip)
         return slips
 
-    def route(self, targets: Iterable[str], known: frozenset[str] = frozenset(), detours: bool = False) -> tuple[Node, ...]:
+    def route(
+        self, targets: Iterable[str], known: frozenset[str] = frozenset(), detours: bool = False
+    ) -> tuple[Node, ...]:
         """The steps worked on the way to some names, in order, not looking behind given or known values."""
         wanted, found = set(targets), []
         for node in reversed(self.steps):

@@ -44,10 +44,18 @@ def build_part(index: int, spec: PartSpec, known: Collection[str], plant: bool, 
         raise at().error("a multi-select part needs options", "List them under options.")
     if spec.options and not 2 <= (spec.show or len(spec.options)) <= min(len(spec.options), limits.OPTIONS):
         mend = f"Show from 2 to {limits.OPTIONS}, and no more than are listed."
-        raise at("options").error(f"the part lists {len(spec.options)} options and shows {spec.show or 'them all'}", mend)
+        raise at("options").error(
+            f"the part lists {len(spec.options)} options and shows {spec.show or 'them all'}", mend
+        )
     needs = {spec.answer} if spec.answer in known else set()
     options = [
-        _option(item if isinstance(item, OptionSpec) else OptionSpec(text=item), spec.answer, known, needs, at("options", number))
+        _option(
+            item if isinstance(item, OptionSpec) else OptionSpec(text=item),
+            spec.answer,
+            known,
+            needs,
+            at("options", number),
+        )
         for number, item in enumerate(spec.options)
     ]
     return Part(

@@ -9,7 +9,13 @@ ROW_COUNT = "_n"  # the slot for the number of rows that a mean is over
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _INFIX = {ast.Add: ("+", _SUM), ast.Sub: ("-", _SUM), ast.Mult: (r"\cdot", _PRODUCT)}
-_WRAPPERS = {"abs": r"\lvert {} \rvert", "sqrt": r"\sqrt{{{}}}", "exp": r"\exp({})", "log": r"\ln({})", "sign": r"\mathrm{{sign}}({})"}
+_WRAPPERS = {
+    "abs": r"\lvert {} \rvert",
+    "sqrt": r"\sqrt{{{}}}",
+    "exp": r"\exp({})",
+    "log": r"\ln({})",
+    "sign": r"\mathrm{{sign}}({})",
+}
 _WHOLE = ("min", "max", "median")
 
 

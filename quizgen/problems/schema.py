@@ -29,7 +29,10 @@ Settings = Annotated[
     dict[str, Scalar | list[Scalar]],
     Meta(
         description="The convention. A list is drawn for each student.",
-        extra_json_schema={"properties": {name: _setting(name) for name in Convention._fields}, "additionalProperties": False},
+        extra_json_schema={
+            "properties": {name: _setting(name) for name in Convention._fields},
+            "additionalProperties": False,
+        },
     ),
 ]
 
@@ -43,7 +46,9 @@ class OptionSpec(Strict):
 
     text: Scalar
     correct: Annotated[Scalar, Meta(description="true, false, or a condition on the variant's values.")] | None = None
-    value: Annotated[Scalar, Meta(description="The value of the part's answer that this option stands for.")] | None = None
+    value: Annotated[Scalar, Meta(description="The value of the part's answer that this option stands for.")] | None = (
+        None
+    )
     why: Prose = ""
     mistake: Annotated[str, Meta(description="The mistake that misjudging this option shows.")] = ""
 
@@ -129,8 +134,20 @@ class AssignmentSpec(Strict):
 
 
 Spec = TypeVar("Spec", TemplateSpec, AssignmentSpec)
-_HOLDERS = {"parts": PartSpec, "options": OptionSpec, "figures": FigureSpec, "problems": EntrySpec, "credit": CreditSpec}
-_PLAIN_WORDS = {"array": "a list", "object": "a set of keys", "str": "text", "int": "a whole number", "bool": "true or false"}
+_HOLDERS = {
+    "parts": PartSpec,
+    "options": OptionSpec,
+    "figures": FigureSpec,
+    "problems": EntrySpec,
+    "credit": CreditSpec,
+}
+_PLAIN_WORDS = {
+    "array": "a list",
+    "object": "a set of keys",
+    "str": "text",
+    "int": "a whole number",
+    "bool": "true or false",
+}
 
 
 def validate(document: Document, model: type[Spec]) -> Spec:
@@ -154,7 +171,9 @@ def validate(document: Document, model: type[Spec]) -> Spec:
         raise document.place(*route).error(f"'{missing[1]}' is missing", "Add it.")
     if invalid := re.search(r"Invalid enum value '(.*)'", cause):
         allowed = re.findall(r"'([\w-]+)'", str(fields(-2)[keys[-1]]))
-        raise document.place(*route).error(f"'{keys[-1]}' cannot be '{excerpt(invalid[1])}'", suggest(invalid[1], allowed))
+        raise document.place(*route).error(
+            f"'{keys[-1]}' cannot be '{excerpt(invalid[1])}'", suggest(invalid[1], allowed)
+        )
     cause = re.sub(r"`([^`]*)`", lambda match: _PLAIN_WORDS.get(match[1].split(" |")[0], "nothing"), cause)
     mend = "Put single quotes around text that holds a colon or a brace." if "text, got" in cause else "Correct it."
     raise document.place(*route).error(f"'{keys[-1] if keys else 'the file'}': {cause[0].lower()}{cause[1:]}", mend)

@@ -106,7 +106,11 @@ def own_slips(problem: Problem, specs: dict[str, dict[str, Any]], document: Docu
             problem.detours[target] = problem.detours.get(target, frozenset()) | expression.needs
         if not replaced:
             raise place.error(f"the mistake '{name}' replaces no step", "Add one, such as r_new: r.")
-        feedback = Text(str(extras["feedback"]), names, document.place("mistakes", name, "feedback")) if "feedback" in extras else None
+        feedback = (
+            Text(str(extras["feedback"]), names, document.place("mistakes", name, "feedback"))
+            if "feedback" in extras
+            else None
+        )
         credit = share(extras["credit"], document.place("mistakes", name, "credit")) if "credit" in extras else None
         call = problem.nodes[next(iter(replaced))].call
         slips.append(Slip((name,), call.step.kind if call else name, replaced, {}, feedback=feedback, credit=credit))

@@ -43,15 +43,18 @@ def read_settings(written: dict[str, Any], document: Document, *route: str | int
         settings[name] = [str(value).lower() for value in (values if isinstance(values, list) else [values])]
         if not settings[name]:
             raise place.error(f"'{excerpt(name)}' has an empty list", "Give it at least one value.")
-        _conventions({name: settings[name]}, place)
+        conventions_for({name: settings[name]}, place)
     return settings
 
 
-def _conventions(settings: dict[str, list[str]], place: Place) -> list[Convention]:
+def conventions_for(settings: dict[str, list[str]], place: Place) -> list[Convention]:
     if prod(map(len, settings.values())) > _MOST_CONVENTIONS:
         raise place.error(f"the convention has over {_MOST_CONVENTIONS} combinations", "Shorten its lists.")
     numeric = set(Convention._fields) - set(CHOICES)
-    choices = [[(name, constant(value, place) if name in numeric else value) for value in values] for name, values in settings.items()]
+    choices = [
+        [(name, constant(value, place) if name in numeric else value) for value in values]
+        for name, values in settings.items()
+    ]
     try:
         return [changed(Convention(), combination) for combination in product(*choices)]
     except (ValueError, TypeError) as error:
@@ -75,7 +78,7 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
     for name, value in pins.items():
         if name not in Convention._fields:
             raise pinned.error(f"'{excerpt(name)}' is not drawn by {entry.id}", suggest(name, [*spec.draw, *settings]))
-        _conventions({name: [value]}, pinned)
+        conventions_for({name: [value]}, pinned)
         settings[name] = [value]
     for section in ("symbols", "table"):
         for name in getattr(spec, section):
@@ -95,10 +98,12 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         objectives=(spec.objectives,) if isinstance(spec.objectives, str) else tuple(spec.objectives),
         difficulty=spec.difficulty,
         places=spec.places if entry.places is None else entry.places,
-        conventions=_conventions(settings, document.place("convention")),
+        conventions=conventions_for(settings, document.place("convention")),
         draws=calculation.draws,
         steps=calculation.steps,
-        requirements=[calculation.requirement(source, document.place("require", n)) for n, source in enumerate(required)],
+        requirements=[
+            calculation.requirement(source, document.place("require", n)) for n, source in enumerate(required)
+        ],
         parts=parts,
         statement=Text(spec.statement, known, document.place("statement")),
         solution=Text(spec.solution, known, document.place("solution")),

@@ -28,7 +28,9 @@ _ALLOWED = (
     *(nodes.UnaryExpr, nodes.Filter, nodes.Call),
 )
 _HELPERS = {name: function for name, (function, *_) in functions.HELPERS.items()}
-_FILTERS = {name: _HELPERS[name] for name in ("abs", "round", "sum", "mean", "min", "max")} | {"length": _HELPERS["len"]}
+_FILTERS = {name: _HELPERS[name] for name in ("abs", "round", "sum", "mean", "min", "max")} | {
+    "length": _HELPERS["len"]
+}
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ue000-\ue00f]")
 _PASSES = "_passes"
 _HOLE = "\0"  # stands for a value in a text's outline
@@ -72,7 +74,14 @@ def _range(*ends: Q) -> Vector:
 
 
 _ENVIRONMENT = _Sandbox(undefined=StrictUndefined, optimized=False, comment_start_string="{##")
-_ENVIRONMENT.filters = {**_FILTERS, "_exact": _exact, "_shown": _shown, "_counted": _counted, "_index": functions.index, "_slice": slice}
+_ENVIRONMENT.filters = {
+    **_FILTERS,
+    "_exact": _exact,
+    "_shown": _shown,
+    "_counted": _counted,
+    "_index": functions.index,
+    "_slice": slice,
+}
 _ENVIRONMENT.globals = {}
 _CALLS = {**_HELPERS, "range": _range}
 _ENVIRONMENT.filters.update({f"_call_{name}": function for name, function in _CALLS.items()})
@@ -110,7 +119,9 @@ def _refusal(node: Any) -> str:
         return f"Jinja's {type(node).__name__.lower()}"
     if isinstance(node, nodes.Filter) and node.name not in _FILTERS:
         return f"the filter '{node.name}'"
-    if isinstance(node, nodes.Call) and not (getattr(node.node, "name", "") in _CALLS and isinstance(node.node, nodes.Name) and node.args):
+    if isinstance(node, nodes.Call) and not (
+        getattr(node.node, "name", "") in _CALLS and isinstance(node.node, nodes.Name) and node.args
+    ):
         return "this function call"
     if isinstance(node, nodes.Call | nodes.Filter) and (node.kwargs or node.dyn_args or node.dyn_kwargs):
         return "a named argument"
@@ -182,7 +193,11 @@ class Text:
             hole = outline.index(_HOLE, hole + 1)
             tex = any(start < hole < end for start, end in spans)
             before = re.sub(r"(^|\n) *[-*+] $|\*\*$", "", outline[max(0, hole - 20) : hole])  # a bullet is no minus
-            role = role_between(before, outline[hole + 1 : hole + 5]) if tex or not before.rstrip()[-1:].isdigit() else "plain"
+            role = (
+                role_between(before, outline[hole + 1 : hole + 5])
+                if tex or not before.rstrip()[-1:].isdigit()
+                else "plain"
+            )
             if isinstance(node, nodes.Name):
                 self.prints.add(node.name)
             items[at] = _filtered(node, "_shown", nodes.Const(tex), nodes.Const(role))
@@ -200,5 +215,7 @@ class Text:
                 if length > limits.TEXT_LENGTH:
                     raise ValueError(f"it grows past {limits.TEXT_LENGTH:,} characters")
         except (*FAILURES, TemplateError) as error:
-            raise self.place.error(f"cannot fill in '{excerpt(self.source, 30)}': {describe(error)}", "Correct the text.") from None
+            raise self.place.error(
+                f"cannot fill in '{excerpt(self.source, 30)}': {describe(error)}", "Correct the text."
+            ) from None
         return "".join(pieces)

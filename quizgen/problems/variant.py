@@ -72,7 +72,11 @@ class Variant:
         return self.values[CONVENTION]
 
     def recompute(
-        self, replaced: Mapping[str, Run], part: Part | None = None, rounding: frozenset[str] = _NOTHING, places: int | None = None
+        self,
+        replaced: Mapping[str, Run],
+        part: Part | None = None,
+        rounding: frozenset[str] = _NOTHING,
+        places: int | None = None,
     ) -> Scope:
         """The values when some steps are replaced, and when those in `rounding` are rounded before they are used.
 
@@ -109,7 +113,11 @@ class Variant:
         centres = [self.values[part.answer]]
         for scope in self._accepted:
             value = scope.get(part.answer)
-            if is_numeric(value) and len(rows(value)) == len(rows(centres[0])) and all(rows(value) != rows(old) for old in centres):
+            if (
+                is_numeric(value)
+                and len(rows(value)) == len(rows(centres[0]))
+                and all(rows(value) != rows(old) for old in centres)
+            ):
                 centres.append(value)
         return centres
 
@@ -129,10 +137,17 @@ class Variant:
         try:
             if part.options:
                 return frozenset(at for at, number in enumerate(shown) if part.options[number].holds(scope))
-            return frozenset(at for at, value in enumerate(shown) if all(near(rows(value), scope[part.answer], self.problem.places)))
+            return frozenset(
+                at for at, value in enumerate(shown) if all(near(rows(value), scope[part.answer], self.problem.places))
+            )
         except FAILURES:
             return frozenset()
 
-    def planted(self) -> Slip:
+    def planted(self) -> Slip | None:
+        """The mistake in the flawed solution that the sheet shows, if it shows one."""
+        if not self.problem.plant:
+            return None
         step, name = self.values[PLANTED_STEP], self.values[PLANTED_MISTAKE]
-        return next(slip for slip in self.problem.slips if slip.names == (name,) and list(slip.replaced) == [step])
+        return next(
+            (slip for slip in self.problem.slips if slip.names == (name,) and list(slip.replaced) == [step]), None
+        )

@@ -24,17 +24,27 @@ _MOST_PLACES = 4  # older versions of Canvas round what students type to four
 def _groups(layouts: Layouts, position: int, bank: Bank, image: Images) -> list[dict[str, Any]]:
     problem, margin = bank.problem, tolerance(bank.problem.places)
     if problem.places > _MOST_PLACES:
-        raise InputError(f"asks for {problem.places} places, and Canvas marks at most {_MOST_PLACES}", "Lower places.", problem.file)
+        raise InputError(
+            f"asks for {problem.places} places, and Canvas marks at most {_MOST_PLACES}", "Lower places.", problem.file
+        )
     groups: dict[tuple[int, int], dict[str, Any]] = {}
     for variant in bank.variants:
         asked, worked = question(variant, position), solution(variant)
         for part, ask in zip(problem.parts, asked.parts):
             so_far, numeric = asked.parts[: part.index + 1], part.kind == "numeric"
             whole = part is problem.parts[-1]
-            feedback = layouts.render("platforms/solution.html", parts=so_far, solution=worked, whole=whole, image=image)
+            feedback = layouts.render(
+                "platforms/solution.html", parts=so_far, solution=worked, whole=whole, image=image
+            )
             setting = layouts.render("platforms/canvas-question.html", question=asked, parts=so_far, image=image)
             for at, field in enumerate(ask.fields or [""]):
-                item = {"text": setting, "feedback": feedback, "ask": ask, "field": field, "rule": decimals_rule(problem.places)}
+                item = {
+                    "text": setting,
+                    "feedback": feedback,
+                    "ask": ask,
+                    "field": field,
+                    "rule": decimals_rule(problem.places),
+                }
                 if numeric:
                     keys = dict.fromkeys(rows(centre)[at] for centre in variant.accepted(part))
                     item["ranges"] = [tuple(map(number, (key, key - margin, key + margin))) for key in keys]
@@ -42,9 +52,15 @@ def _groups(layouts: Layouts, position: int, bank: Bank, image: Images) -> list[
                     item["right"] = variant.right_options(part)
                 title = f"{ask.label} {problem.title}{f' ({field})' if field else ''}"
                 points = decimal(part.points / max(1, len(ask.fields)), 4)
-                groups.setdefault((part.index, at), {"title": title, "points": points, "variants": []})["variants"].append(item)
+                groups.setdefault((part.index, at), {"title": title, "points": points, "variants": []})[
+                    "variants"
+                ].append(item)
     if any(len(group["variants"]) != len(bank.variants) for group in groups.values()):
-        raise InputError("has answers whose length varies, which Canvas cannot draw from", "Fix the size of its vectors.", problem.file)
+        raise InputError(
+            "has answers whose length varies, which Canvas cannot draw from",
+            "Fix the size of its vectors.",
+            problem.file,
+        )
     return list(groups.values())
 
 

@@ -35,7 +35,9 @@ class Figure(NamedTuple):
 
 
 def _text(value: Q) -> str:
-    return (exact(value, tex=False) if is_short(value) and 10**4 % value.denominator == 0 else decimal(value, 2)).replace("-", "−")
+    return (
+        exact(value, tex=False) if is_short(value) and 10**4 % value.denominator == 0 else decimal(value, 2)
+    ).replace("-", "−")
 
 
 def _texts(values: Sequence[Q] | Vector) -> str:
@@ -49,14 +51,20 @@ class _Axis:
         low, high = float(min(values)), float(max(values))
         span = (high - low) or abs(high) or 1.0
         unit = 10.0 ** math.floor(math.log10(span / 5))
-        gap = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor * 6 >= span and (not whole or unit * factor >= 1 or factor == 20))
+        gap = next(
+            unit * factor
+            for factor in (1, 2, 5, 10, 20)
+            if unit * factor * 6 >= span and (not whole or unit * factor >= 1 or factor == 20)
+        )
         gap = max(gap, 1) if whole else gap
         self.low, self.high, self.start, self.end = low - span * 0.08, high + span * 0.08, start, end
         steps = range(math.ceil(self.low / gap), math.floor(self.high / gap) + 1)
         self.ticks = [(self(step * gap), f"{step * gap + 0.0:.6g}".replace("-", "−")) for step in steps[:12]]
 
     def __call__(self, value: Q | float) -> float:
-        return round(self.start + (float(value) - self.low) / ((self.high - self.low) or 1) * (self.end - self.start), 1)
+        return round(
+            self.start + (float(value) - self.low) / ((self.high - self.low) or 1) * (self.end - self.start), 1
+        )
 
 
 def _frame(across: _Axis, up: _Axis, x_label: str, y_label: str) -> dict[str, Any]:
@@ -64,7 +72,9 @@ def _frame(across: _Axis, up: _Axis, x_label: str, y_label: str) -> dict[str, An
     return {**edges, "x_ticks": across.ticks, "y_ticks": up.ticks, "x_label": x_label[:40], "y_label": y_label[:28]}
 
 
-def fit_figure(x: Vector, y: Vector, rounds: Sequence[Numbers], labels: tuple[str, str], caption: str = "", curve: bool = True) -> Figure:
+def fit_figure(
+    x: Vector, y: Vector, rounds: Sequence[Numbers], labels: tuple[str, str], caption: str = "", curve: bool = True
+) -> Figure:
     """The data, with the ensemble's step curve and the residuals after each round. Round 0 is the start."""
     fits = [spread(F, len(x)) for F in rounds]
     across = _Axis(x, _LEFT, _RIGHT, whole=all(value.denominator == 1 for value in x))
@@ -77,16 +87,25 @@ def fit_figure(x: Vector, y: Vector, rounds: Sequence[Numbers], labels: tuple[st
         heights = list(map(up, F))
         ordered = sorted(zip(xs, heights))
         edges = [_LEFT, *(round((a + b) / 2, 1) for (a, _), (b, _) in zip(ordered, ordered[1:])), _RIGHT]  # noqa: RUF007
-        corners = [corner for at, (_, height) in enumerate(ordered) for corner in ((edges[at], height), (edges[at + 1], height))]
+        corners = [
+            corner
+            for at, (_, height) in enumerate(ordered)
+            for corner in ((edges[at], height), (edges[at + 1], height))
+        ]
         title = "" if len(fits) == 1 else f"After round {number}" if number else "Start"
         alt = f"{title}{'. ' if title else ''}{data} Predictions {_texts(F)}. Residuals {_texts(y - F)}."
-        drawn = {"residuals": list(zip(xs, ys, heights)), "curves": [{"corners": corners, "label": ""}] if curve else []}
+        drawn = {
+            "residuals": list(zip(xs, ys, heights)),
+            "curves": [{"corners": corners, "label": ""}] if curve else [],
+        }
         panels.append(Panel("plot", title, alt, WIDTH, HEIGHT, shapes | drawn))
     usual = "The data (dots), the model (line) and the residuals (dashes)." if fits else "The data."
     return Figure(caption or usual, panels or [Panel("plot", "", data, WIDTH, HEIGHT, shapes)])
 
 
-def curve_figure(series: Mapping[str, Sequence[Q] | Vector], first_round: int = 1, caption: str = "", y_label: str = "loss") -> Figure:
+def curve_figure(
+    series: Mapping[str, Sequence[Q] | Vector], first_round: int = 1, caption: str = "", y_label: str = "loss"
+) -> Figure:
     """Loss against rounds."""
     longest = max(map(len, series.values()))
     across = _Axis([first_round, first_round + longest - 1], _LEFT, _RIGHT, whole=True)
@@ -120,13 +139,20 @@ def tree_figure(tree: Tree, equal_goes_left: bool = False, names: Sequence[str] 
         else:
             ends = place(node.left, depth + 1), place(node.right, depth + 1)
             x, text = sum(ends) / 2, test(node.feature, node.threshold)
-            links.extend({"start": (x, y + 13), "end": (end, y + level - 13), "text": word} for end, word in zip(ends, ("yes", "no")))
-        boxes.append({"x": x, "y": y, "text": text, "leaf": not isinstance(node, Branch), "width": max(44, 8 * len(text) + 14)})
+            links.extend(
+                {"start": (x, y + 13), "end": (end, y + level - 13), "text": word}
+                for end, word in zip(ends, ("yes", "no"))
+            )
+        boxes.append(
+            {"x": x, "y": y, "text": text, "leaf": not isinstance(node, Branch), "width": max(44, 8 * len(text) + 14)}
+        )
         return x
 
     place(tree, 0)
     alt = " ".join(
-        f"If {' and '.join(test(*link) for link in path)}, output {_text(value)}." if path else f"Always output {_text(value)}."
+        f"If {' and '.join(test(*link) for link in path)}, output {_text(value)}."
+        if path
+        else f"Always output {_text(value)}."
         for path, value in leaves(tree)
     )
     size = slot * len(paths) + 20, level * max(map(len, paths)) + 36
@@ -160,10 +186,21 @@ def _figure(variant: Variant, spec: FigureSpec, place: Place, solved: bool) -> F
         raise place.error("a figure needs vectors of one length", "Correct its names.")
     if spec.type == "curve":
         return curve_figure({label: values[name] for label, name in spec.series.items()}, caption=spec.caption)
-    x_label, y_label = (problem.table[name].fill(values).replace("$", "") if name in problem.table else name for name in (spec.x, spec.y))
-    return fit_figure(vectors[0], vectors[1], rounds if solved else [], (x_label, y_label), spec.caption if solved or not rounds else "")
+    x_label, y_label = (
+        problem.table[name].fill(values).replace("$", "") if name in problem.table else name
+        for name in (spec.x, spec.y)
+    )
+    return fit_figure(
+        vectors[0],
+        vectors[1],
+        rounds if solved else [],
+        (x_label, y_label),
+        spec.caption if solved or not rounds else "",
+    )
 
 
 def _feature_names(variant: Variant) -> list[str]:
     """x₁, x₂ and so on, where the problem has such columns, even if this tree uses only the first."""
-    return [f"x{str(number).translate(_SUBSCRIPTS)}" for number in range(1, 11)] if "x2" in variant.problem.nodes else []
+    return (
+        [f"x{str(number).translate(_SUBSCRIPTS)}" for number in range(1, 11)] if "x2" in variant.problem.nodes else []
+    )

@@ -23,7 +23,7 @@ def read_layouts(folder: Path) -> dict[str, str]:
     ours = sorted(path.relative_to(LAYOUTS).as_posix() for path in LAYOUTS.rglob("*.*"))
     files = [path for path in sorted(folder.rglob("*.*")) if path.is_file() and not path.name.startswith(".")]
     if not files:
-        raise InputError("holds no layouts", "Copy the ones to change with `quizgen layouts FOLDER`.", folder)
+        raise InputError("holds no layouts", f"Copy the ones to change from {LAYOUTS}.", folder)
     layouts = {}
     for path in files:
         if (name := path.relative_to(folder).as_posix()) not in ours:

@@ -60,7 +60,9 @@ def mathml(tex: str, display: bool = False) -> str:
         return _CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
         cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
-        raise InputError(f"cannot typeset ${excerpt(tex)}$: {cause}", r"Correct the TeX, or write \$ for a dollar sign.") from None
+        raise InputError(
+            f"cannot typeset ${excerpt(tex)}$: {cause}", r"Correct the TeX, or write \$ for a dollar sign."
+        ) from None
 
 
 def wrapping_mathml(tex: str, display: bool = False) -> str:

@@ -35,7 +35,10 @@ def _inside_blank(text: str) -> str:
 
 def _weights(variant: Variant) -> list[int]:
     """Each part's weight for one blank: whole numbers, in proportion to the points."""
-    shares = [part.points / (len(rows(variant.values[part.answer])) if part.kind == "numeric" else 1) for part in variant.problem.parts]
+    shares = [
+        part.points / (len(rows(variant.values[part.answer])) if part.kind == "numeric" else 1)
+        for part in variant.problem.parts
+    ]
     scale = math.lcm(*(share.denominator for share in shares))
     return [int(share * scale) for share in shares]
 
@@ -44,7 +47,12 @@ def _numeric_blanks(variant: Variant, part: Part, weight: int, credit: Credit) -
     places, centres = variant.problem.places, variant.accepted(part)
     margin = number(tolerance(places))
     mistakes = [
-        (rows(value), could_pass_for(value, centres, places), round(100 * credit.for_slip(slip)), _inside_blank(reason(variant, slip, part, variant.after(slip))))
+        (
+            rows(value),
+            could_pass_for(value, centres, places),
+            round(100 * credit.for_slip(slip)),
+            _inside_blank(reason(variant, slip, part, variant.after(slip))),
+        )
         for slip, value in variant.mistaken(part)
     ]
     for at in range(len(rows(centres[0]))):
@@ -54,17 +62,26 @@ def _numeric_blanks(variant: Variant, part: Part, weight: int, credit: Credit) -
         for values, passes, percent, why in mistakes:
             if not passes[at]:
                 shared.setdefault(values[at], {})[why] = percent
-        alternatives += [f"%{max(whys.values())}%{number(value)}:{margin}#{' Or: '.join(whys)}" for value, whys in shared.items()]
+        alternatives += [
+            f"%{max(whys.values())}%{number(value)}:{margin}#{' Or: '.join(whys)}" for value, whys in shared.items()
+        ]
         yield f"{{{weight}:NUMERICAL:{'~'.join(alternatives)}}}"
 
 
 def _choice_blank(variant: Variant, part: Part, ask: Ask, weight: int) -> str:
     right = variant.right_options(part)
     if part.options:
-        whys = [why.fill(variant.values) if (why := part.options[shown].why) else "" for shown in variant.shown[part.index]]
+        whys = [
+            why.fill(variant.values) if (why := part.options[shown].why) else "" for shown in variant.shown[part.index]
+        ]
     else:
-        named = {at: slip for slip, _ in variant.mistaken(part) for at in variant.right_options(part, variant.after(slip))}
-        whys = [reason(variant, named[at], part, variant.after(named[at])) if at in named else "" for at in range(len(ask.options))]
+        named = {
+            at: slip for slip, _ in variant.mistaken(part) for at in variant.right_options(part, variant.after(slip))
+        }
+        whys = [
+            reason(variant, named[at], part, variant.after(named[at])) if at in named else ""
+            for at in range(len(ask.options))
+        ]
     # The letter comes first, so an option that starts with = or % is not read as credit.
     alternatives = [
         f"{'=' if at in right else ''}{_inside_blank(f'{letter}: {text}')}{f'#{_inside_blank(why)}' if why else ''}"
@@ -81,7 +98,9 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
     asked, blanks = question(variant), list[str]()
     for part, ask, weight in zip(variant.problem.parts, asked.parts, _weights(variant)):
         numeric = part.kind == "numeric"
-        blanks += _numeric_blanks(variant, part, weight, credit) if numeric else [_choice_blank(variant, part, ask, weight)]
+        blanks += (
+            _numeric_blanks(variant, part, weight, credit) if numeric else [_choice_blank(variant, part, ask, weight)]
+        )
     own, worked = Images(layouts, "@@PLUGINFILE@@/"), Images(layouts, "@@PLUGINFILE@@/")
     rule = decimals_rule(variant.problem.places) if asked.rounding else ""
     text = layouts.render("platforms/moodle-question.html", question=asked, blank=Markup(_BLANK), rule=rule, image=own)
@@ -90,7 +109,9 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
     return {
         "text": first + "".join(blank + after for blank, after in zip(blanks, rest, strict=True)),
         "files": _files(own),
-        "feedback": layouts.render("platforms/solution.html", parts=asked.parts, solution=solution(variant), whole=True, image=worked),
+        "feedback": layouts.render(
+            "platforms/solution.html", parts=asked.parts, solution=solution(variant), whole=True, image=worked
+        ),
         "feedback_files": _files(worked),
     }
 

@@ -23,7 +23,9 @@ class Heading(NamedTuple):
     stamp: dict[str, Any]  # what an answer file says about where it came from
 
 
-def sheet_view(manifest: Manifest, student: Student, sheet: Sheet, variants: Sequence[Variant]) -> tuple[Heading, list[Question]]:
+def sheet_view(
+    manifest: Manifest, student: Student, sheet: Sheet, variants: Sequence[Variant]
+) -> tuple[Heading, list[Question]]:
     questions = [question(variant, item.problem) for variant, item in zip(variants, sheet.items)]
     rules = {shown.rounding for shown in questions} - {""}
     heading = Heading(

@@ -33,11 +33,15 @@ class Printer:
         self.layouts, self.paper, self._pool, self._root = layouts, PAPERS[paper], pool, root
         self._typst = require_typst()
         self._own = local()
-        layouts.environment.filters.update(typst=typst_markup.prose, formula=typst_markup.formula, quoted=typst_markup.quoted)
+        layouts.environment.filters.update(
+            typst=typst_markup.prose, formula=typst_markup.formula, quoted=typst_markup.quoted
+        )
 
     def submit(self, title: str, bodies: Sequence[str], double_sided: bool = False) -> "Future[bytes]":
         """One PDF of some students' pages. Typst runs outside the interpreter lock, so this goes on in the background."""
-        source = self.layouts.render("paper.typ", title=title, paper=self.paper, bodies=bodies, double_sided=double_sided)
+        source = self.layouts.render(
+            "paper.typ", title=title, paper=self.paper, bodies=bodies, double_sided=double_sided
+        )
         return self._pool.submit(self._compile, source)
 
     def _compile(self, source: str) -> bytes:
@@ -49,7 +53,9 @@ class Printer:
         try:
             return compilers[system].compile(input=source.encode("utf-8", "replace"), format="pdf")
         except self._typst.TypstError as error:
-            raise InputError(f"the PDF cannot be typeset: {error}", "Simplify the formula or the layout, or use --format html.") from None
+            raise InputError(
+                f"the PDF cannot be typeset: {error}", "Simplify the formula or the layout, or use --format html."
+            ) from None
 
 
 @contextmanager

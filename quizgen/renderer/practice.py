@@ -25,13 +25,18 @@ def _ranges(value: Numbers, places: int) -> list[tuple[float, float]]:
 def _checks(variant: Variant, part: Part) -> dict[str, Any]:
     places = variant.problem.places
     slips = {} if part.options else dict(variant.mistaken(part))
-    said = {slip: {"names": slip.names, "why": str(to_html(reason(variant, slip, part, variant.after(slip)), True))} for slip in slips}
+    said = {
+        slip: {"names": slip.names, "why": str(to_html(reason(variant, slip, part, variant.after(slip)), True))}
+        for slip in slips
+    }
     if part.kind == "numeric":
         return {
             "accepted": [_ranges(centre, places) for centre in variant.accepted(part)],
             "mistakes": [{**said[slip], "ranges": _ranges(value, places)} for slip, value in slips.items()],
         }
-    mistakes = [{**said[slip], "option": at} for slip in slips for at in variant.right_options(part, variant.after(slip))]
+    mistakes = [
+        {**said[slip], "option": at} for slip in slips for at in variant.right_options(part, variant.after(slip))
+    ]
     right = variant.right_options(part)
     for at, number in enumerate(variant.shown[part.index] if part.options else ()):
         option = part.options[number]
@@ -45,7 +50,9 @@ def packed_problem(layouts: Layouts, position: int, variants: Iterable[Variant])
     """A problem's variants, gzipped: they differ only in numbers, and the page unpacks only the one in use."""
     content = [
         {
-            "html": layouts.render("practice-problem.html", question=question(variant, position), solution=solution(variant)),
+            "html": layouts.render(
+                "practice-problem.html", question=question(variant, position), solution=solution(variant)
+            ),
             "parts": [_checks(variant, part) for part in variant.problem.parts],
         }
         for variant in variants
@@ -55,7 +62,12 @@ def packed_problem(layouts: Layouts, position: int, variants: Iterable[Variant])
 
 def practice_page(layouts: Layouts, title: str, problems: Sequence[Problem], packed: Sequence[str]) -> str:
     listing = [
-        {"id": f"{problem.id}:{problem.title}", "title": problem.title, "objectives": problem.objectives or ["other"], "packed": data}
+        {
+            "id": f"{problem.id}:{problem.title}",
+            "title": problem.title,
+            "objectives": problem.objectives or ["other"],
+            "packed": data,
+        }
         for problem, data in zip(problems, packed)
     ]
     return layouts.render("practice.html", title=title, problems=listing)

@@ -9,9 +9,28 @@ from quizgen.steps.notation import BREAK
 
 from .markup import mathml, to_html
 
-_WRAPPERS = {"strong": "strong", "em": "emph", "blockquote": "quote", **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "strong")}
+_WRAPPERS = {
+    "strong": "strong",
+    "em": "emph",
+    "blockquote": "quote",
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "strong"),
+}
 _SCRIPTS = {"msub": "b", "msup": "t", "msubsup": "bt", "munder": "b", "mover": "t", "munderover": "bt"}
-_ACCENTS = {"¯": "overline", "‾": "overline", "\u0304": "overline", "\u0305": "overline", "^": "hat", "ˆ": "hat", "\u0302": "hat", "~": "tilde", "˜": "tilde", "\u0303": "tilde", "˙": "dot", "→": "arrow", "\u20d7": "arrow"}
+_ACCENTS = {
+    "¯": "overline",
+    "‾": "overline",
+    "\u0304": "overline",
+    "\u0305": "overline",
+    "^": "hat",
+    "ˆ": "hat",
+    "\u0302": "hat",
+    "~": "tilde",
+    "˜": "tilde",
+    "\u0303": "tilde",
+    "˙": "dot",
+    "→": "arrow",
+    "\u20d7": "arrow",
+}
 _INVISIBLE = "\u2061\u2062\u2063\ufe00"
 
 
@@ -50,7 +69,13 @@ def _children(element: Element) -> str:
 def _html(element: Element) -> str:
     match element.tag:
         case "math":
-            return f"$ {_math(element)} $" if element.get("display") == "block" else f"#box(${_math(element)}$);" if len(element) < 14 else f"${_math(element)}$"
+            return (
+                f"$ {_math(element)} $"
+                if element.get("display") == "block"
+                else f"#box(${_math(element)}$);"
+                if len(element) < 14
+                else f"${_math(element)}$"
+            )
         case "p":
             return f"{_children(element)}#parbreak();"
         case "br":
@@ -75,7 +100,9 @@ def _math(element: Element) -> str:
             return quoted(text) if tag == "mtext" else f"op({quoted(text)})"
         sign = text if text.isalnum() or not text else f"\\u{{{ord(text):x}}}"
         return f"upright({sign})" if element.get("mathvariant") == "normal" and sign else sign
-    parts = [_math(child) or '""' if tag in _SCRIPTS or tag in ("mfrac", "mroot") else _math(child) for child in element]
+    parts = [
+        _math(child) or '""' if tag in _SCRIPTS or tag in ("mfrac", "mroot") else _math(child) for child in element
+    ]
     joined = " ".join(filter(None, parts))
     if tag == "mfrac":
         fraction = f"frac({parts[0]}, {parts[1]})"
@@ -86,10 +113,18 @@ def _math(element: Element) -> str:
         base = f"scripts({parts[0]})" if tag.startswith("msu") and element[0].tag == "mo" else parts[0]
         return f"attach({base}, {', '.join(f'{side}: {part}' for side, part in zip(_SCRIPTS[tag], parts[1:]))})"
     if tag == "mtable":
-        return f"mat(delim: #none, {'; '.join(', '.join(_math(cell) or quoted('') for cell in row) for row in element)})"
+        return (
+            f"mat(delim: #none, {'; '.join(', '.join(_math(cell) or quoted('') for cell in row) for row in element)})"
+        )
     if tag == "mroot":
         return f"root({parts[1]}, {parts[0]})"
     if tag == "mspace":
         return "thin" if element.get("width", "0")[0] != "-" and element.get("width") else ""
-    fenced = tag == "mrow" and len(element) > 2 and element[0].tag == "mo" and element[0].get("stretchy") != "false" and element[0].text in tuple("([{|")
+    fenced = (
+        tag == "mrow"
+        and len(element) > 2
+        and element[0].tag == "mo"
+        and element[0].get("stretchy") != "false"
+        and element[0].text in tuple("([{|")
+    )
     return f"sqrt({joined})" if tag == "msqrt" and joined else f"lr({joined})" if fenced else joined

@@ -93,8 +93,12 @@ def _option_texts(variant: Variant, part: Part) -> list[str]:
 def _table(variant: Variant) -> list[list[str]]:
     problem = variant.problem
     columns = [variant.values[name] for name in problem.table]
-    if any(type(column) is not Vector or not is_numeric(column) or len(column) != len(columns[0]) for column in columns):
-        raise next(iter(problem.table.values())).place.error("the table's columns must be vectors of one length", "Correct them.")
+    if any(
+        type(column) is not Vector or not is_numeric(column) or len(column) != len(columns[0]) for column in columns
+    ):
+        raise next(iter(problem.table.values())).place.error(
+            "the table's columns must be vectors of one length", "Correct them."
+        )
     return [[given(cell, tex=False).replace("-", "−") for cell in row] for row in zip(*columns)]
 
 
@@ -120,7 +124,7 @@ def question(variant: Variant, position: int = 0) -> Question:
                 len(nodes),
             )
         )
-    flawed = variant.after(variant.planted()) if problem.plant else {}
+    flawed = variant.after(slip) if (slip := variant.planted()) else {}
     return Question(
         position + 1,
         problem.title,
@@ -129,7 +133,12 @@ def question(variant: Variant, position: int = 0) -> Question:
         [heading.fill(values) for heading in problem.table.values()],
         table,
         problem_figures(variant, solved=False) if problem.figures else [],
-        [(_title(node), f"{problem.symbols[node.name]} {equals(flawed[node.name], problem.places)}") for node in problem.worked] if flawed else [],
+        [
+            (_title(node), f"{problem.symbols[node.name]} {equals(flawed[node.name], problem.places)}")
+            for node in problem.worked
+        ]
+        if flawed
+        else [],
         " ".join(general),
         rounding_rule(problem.places) if any(part.kind == "numeric" for part in problem.parts) else "",
         parts,
@@ -147,12 +156,14 @@ def solution(variant: Variant) -> Solution:
         right, texts = variant.right_options(part), _option_texts(variant, part)
         whys = [part.options[number].why for number in variant.shown[part.index]] if part.options else []
         verdicts = [(letters([at]), at in right, why.fill(values)) for at, why in enumerate(whys) if why]
-        if part.answer == PLANTED_STEP:
-            slip, line = variant.planted(), values[PLANTED_STEP]
+        if part.answer == PLANTED_STEP and (slip := variant.planted()):
+            line = values[PLANTED_STEP]
             steps.append(("The planted mistake", [reason_at(variant, slip, line, variant.after(slip), asked=True)]))
         key = f"{letters(right)}: {texts[min(right)]}" if len(right) == 1 else letters(right) or "none of the options"
         answers.append(Answer(steps, key, verdicts))
-    return Solution(answers, problem.solution.fill(values), problem_figures(variant, solved=True) if problem.figures else [])
+    return Solution(
+        answers, problem.solution.fill(values), problem_figures(variant, solved=True) if problem.figures else []
+    )
 
 
 def check_texts(variant: Variant) -> None:
@@ -160,7 +171,11 @@ def check_texts(variant: Variant) -> None:
     problem = variant.problem
     options = [text for part in problem.parts for option in part.options for text in (option.text, option.why)]
     texts = [problem.statement, problem.solution, *problem.table.values(), *(part.ask for part in problem.parts)]
-    filled = [(text.fill(variant.values), text.place) for text in (*texts, *options, *(slip.feedback for slip in problem.slips)) if text]
+    filled = [
+        (text.fill(variant.values), text.place)
+        for text in (*texts, *options, *(slip.feedback for slip in problem.slips))
+        if text
+    ]
     for text, place in [*filled, *((f"${tex}$", Place(problem.file)) for tex in problem.symbols.values())]:
         try:
             to_html(text, True)

@@ -14,7 +14,11 @@ from .writer import Writer
 
 def _wrong_rows(y: Vector, h: Vector) -> str:
     wrong = [str(row) for row, right in enumerate(y == h, 1) if not right]
-    return f"The classifier is wrong on row{'s' if len(wrong) > 1 else ''} {', '.join(wrong)}." if wrong else "No row is wrong."
+    return (
+        f"The classifier is wrong on row{'s' if len(wrong) > 1 else ''} {', '.join(wrong)}."
+        if wrong
+        else "No row is wrong."
+    )
 
 
 @step("Weighted error", "ada-error", kind="error")
@@ -25,15 +29,21 @@ def weighted_error(c: Convention, y: Vector, h: Vector, w: Vector) -> Q:
 
 @weighted_error.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector) -> None:
-    writer.say(f"{_wrong_rows(y, h)} Add the wrong rows' weights{'' if total(w) == 1 else ', and divide by the total $W$'}.")
+    writer.say(
+        f"{_wrong_rows(y, h)} Add the wrong rows' weights{'' if total(w) == 1 else ', and divide by the total $W$'}."
+    )
     writer.derive("[[<w>]]" if total(w) == 1 else r"\frac{[[<w>]]}{<W>}", w=w[y != h], W=total(w))
 
 
 weighted_error.mistake(
-    "unweighted-error", lambda c, y, h, w: weighted_error(c, y, h, spread(ONE, len(y))), "counts the wrong rows; add their weights"
+    "unweighted-error",
+    lambda c, y, h, w: weighted_error(c, y, h, spread(ONE, len(y))),
+    "counts the wrong rows; add their weights",
 )
 weighted_error.mistake(
-    "accuracy-for-error", lambda c, y, h, w: 1 - weighted_error(c, y, h, w), "is the right rows' share; the error is the rest"
+    "accuracy-for-error",
+    lambda c, y, h, w: 1 - weighted_error(c, y, h, w),
+    "is the right rows' share; the error is the rest",
 )
 weighted_error.mistake(
     "unnormalised-weights",
@@ -52,9 +62,15 @@ vote_weight.shown_as(lambda c: (r"\frac{1}{2} " if c.alpha == "half" else "") + 
 vote_weight.misread(
     "alpha-convention",
     "alpha",
-    lambda c, _: r"has no half; this sheet's $\alpha$ has one" if c.alpha == "half" else r"has a half; this sheet's $\alpha$ has none",
+    lambda c, _: (
+        r"has no half; this sheet's $\alpha$ has one"
+        if c.alpha == "half"
+        else r"has a half; this sheet's $\alpha$ has none"
+    ),
 )
-vote_weight.mistake("reversed-sign", lambda c, e: -vote_weight(c, e), r"has the ratio upside down; $1 - \epsilon$ is on top")
+vote_weight.mistake(
+    "reversed-sign", lambda c, e: -vote_weight(c, e), r"has the ratio upside down; $1 - \epsilon$ is on top"
+)
 vote_weight.mistake("wrong-log-base", lambda c, e: vote_weight(c, e) / log(Q(10)), r"uses $\log_{10}$; use $\ln$")
 vote_weight.mistake("no-log", lambda c, e: (1 - e) / e * c.alpha_factor, "uses the ratio itself; take its natural log")
 
@@ -71,7 +87,9 @@ def _exponents(c: Convention, y: Vector, h: Vector) -> Vector:
 
 @reweight.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector, alpha: Q) -> None:
-    writer.say(f"{_wrong_rows(y, h)} Let $k$ be 1 on a wrong row and ${-1 if writer.c.alpha == 'half' else 0}$ on a right one.")
+    writer.say(
+        f"{_wrong_rows(y, h)} Let $k$ be 1 on a wrong row and ${-1 if writer.c.alpha == 'half' else 0}$ on a right one."
+    )
     writer.derive(r"<w> \cdot e^{<k> \cdot <alpha>}", k=_exponents(writer.c, y, h))
 
 
@@ -170,4 +188,6 @@ def vote(c: Convention, alphas: Vector, outputs: Vector) -> Q:
 
 vote.shown_as(r"[[<alphas> \cdot <outputs>]]")
 vote.mistake("unweighted-vote", lambda c, alphas, h: total(h), r"counts the votes; weigh each by its $\alpha$")
-vote.mistake("last-tree-only", lambda c, alphas, h: alphas[-1] * h[-1], "is the last classifier's vote alone; add them all")
+vote.mistake(
+    "last-tree-only", lambda c, alphas, h: alphas[-1] * h[-1], "is the last classifier's vote alone; add them all"
+)

@@ -47,7 +47,7 @@ def objective_derivative(c: Convention, y: Vector, F: Numbers) -> Vector:
 
 
 def _slope_pattern(c: Convention, downhill: bool) -> str:
-    fitted = {"log": r"\frac{1}{1 + e^{-<F>}}", "poisson": "e^{<F>}"}.get(c.loss, "<F>")
+    fitted = {"log": "<p>", "poisson": "<mu>"}.get(c.loss, "<F>")
     gap = f"<y> - {fitted}" if downhill else f"{fitted} - <y>"
     return {
         "squared": gap if c.scale == "half" else f"2({gap})",
@@ -55,6 +55,17 @@ def _slope_pattern(c: Convention, downhill: bool) -> str:
         "huber": rf"\mathrm{{clip}}({gap})",
         "quantile": rf"{'' if downhill else '-'}\mathrm{{slope}}(<y> - <F>)",
     }.get(c.loss, gap)
+
+
+def show_fitted(w: Writer, F: Numbers) -> dict[str, Numbers]:
+    """State the probabilities or expected counts that scores stand for, and give them as a pattern's slot."""
+    if w.c.loss == "log":
+        w.say(f"As a probability, $p = 1/(1 + e^{{-F}})$ is {w.cell(sigmoid(F))}.")
+        return {"p": sigmoid(F)}
+    if w.c.loss == "poisson":
+        w.say(rf"As a count, $\mu = e^{{F}}$ is {w.cell(exp(F))}.")
+        return {"mu": exp(F)}
+    return {}
 
 
 def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
@@ -70,13 +81,14 @@ def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
             w.say(rf"Clipping keeps a value between $-\delta$ and $\delta$, where $\delta$ is {w.cell(w.c.delta)}.")
         elif w.c.loss == "quantile":
             w.say(f"The slope is {w.cell(w.c.q)} at a positive residual and {w.cell(w.c.q - 1)} at a negative one.")
-        pattern = _slope_pattern(w.c, downhill)
+        pattern, fitted = _slope_pattern(w.c, downhill), show_fitted(w, F)
         averaged = whole and w.c.reduce == "mean"
         top = r"\partial J" if whole else r"\partial \ell"
         w.derive(
             rf"\frac{{{pattern}}}{{<n>}}" if averaged else pattern,
             rf"{w.name} = {'-' if downhill else ''}\frac{{{top}}}{{\partial {w.symbols['F']}}}",
             n=Q(len(y)) if averaged else ONE,
+            **fitted,
         )
 
     target.multiple = lambda c, y, F: oriented(c, y, 2 * c.factor if c.loss == "squared" else ONE)
@@ -90,7 +102,12 @@ def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
             "wrong-reduction", "reduce", lambda c, y, F: wrong_reduction(c, len(y), "belongs to the {} loss")
         )
     for name, losses, slope, reason in (
-        ("raw-residual", "absolute quantile", lambda c, y, F: y - F, "uses the residual's size; here only its sign counts"),
+        (
+            "raw-residual",
+            "absolute quantile",
+            lambda c, y, F: y - F,
+            "uses the residual's size; here only its sign counts",
+        ),
         ("no-clipping", "huber", lambda c, y, F: y - F, r"is not clipped; beyond $\pm\delta$ the slope stops growing"),
         ("sign-only", "huber quantile", lambda c, y, F: sign(y - F), "keeps only the sign, as absolute loss would"),
         (
@@ -131,16 +148,16 @@ def hessian(c: Convention, y: Numbers, F: Numbers) -> Numbers:
 @hessian.working
 def _(w: Writer, y: Numbers, F: Numbers) -> None:
     name = rf"{w.name} = \frac{{\partial^2 \ell}}{{\partial {{{w.symbols['F']}}}^2}}"
-    if w.c.loss == "log":
-        w.derive("<p> (1 - <p>)", name, p=sigmoid(F))
-    elif w.c.loss == "poisson":
-        w.derive("e^{<F>}", name)
+    if fitted := show_fitted(w, F):
+        w.derive(r"<p> \cdot (1 - <p>)" if w.c.loss == "log" else "<mu>", name, **fitted)
     else:
         w.state(name)
 
 
 hessian.misread("wrong-scale", "scale", wrong_scale, "squared")
-hessian.mistake("probability-for-hessian", lambda c, y, F: sigmoid(F) + y * 0, "is $p$; the Hessian is $p(1 - p)$", "log")
+hessian.mistake(
+    "probability-for-hessian", lambda c, y, F: sigmoid(F) + y * 0, "is $p$; the Hessian is $p(1 - p)$", "log"
+)
 hessian.mistake(
     "log-odds-for-probability", lambda c, y, F: F * (1 - F) + y * 0, "is $F(1 - F)$; turn $F$ into $p$ first", "log"
 )
@@ -156,7 +173,7 @@ def probability(c: Convention, F: Numbers) -> Numbers:
 probability.shown_as(r"\frac{1}{1 + e^{-<F>}}")
 probability.mistake("log-odds-for-probability", lambda c, F: F, "is the log-odds; the probability is $1/(1 + e^{-F})$")
 probability.mistake("odds-for-probability", lambda c, F: exp(F), "is the odds $e^F$; divide by $1 + e^F$")
-probability.mistake("wrong-direction", lambda c, F: sigmoid(-F), "is $1 - p$; the exponent is $-F$, not $F$")
+probability.mistake("wrong-class", lambda c, F: sigmoid(-F), "is $1 - p$; the exponent is $-F$, not $F$")
 
 
 @step("Log-odds", "log-odds")
@@ -178,3 +195,17 @@ def expected_count(c: Convention, F: Numbers) -> Numbers:
 
 expected_count.shown_as("e^{<F>}")
 expected_count.mistake("score-for-mean", lambda c, F: F, "is the score on the log scale; the count is $e^F$")
+
+
+@step("Negative gradient", "loss link", kind="gradient")
+def fitted_gradient(c: Convention, y: Numbers, fitted: Numbers) -> Numbers:
+    """The negative gradient of log or Poisson loss, from probabilities or expected counts already worked out."""
+    if c.loss not in ("log", "poisson"):
+        raise ValueError("fitted_gradient needs the log or the poisson loss")
+    return y - fitted
+
+
+fitted_gradient.shown_as("<y> - <fitted>")
+fitted_gradient.mistake(
+    "reversed-sign", lambda c, y, fitted: fitted - y, "is the derivative; the negative gradient has the opposite sign"
+)

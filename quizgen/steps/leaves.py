@@ -17,7 +17,13 @@ def _show_quantile(w: Writer, values: Vector, what: str, name: str, result: Numb
     q, n = w.c.q if w.c.loss == "quantile" else HALF, len(values)
     ordered = f"In order, the {what} are {w.cell(vector(sorted(values)))}."
     if w.c.loss != "quantile":
-        middle = "the middle one" if n % 2 else "the lower middle one" if w.c.quantiles == "lower" else "midway between the middle two"
+        middle = (
+            "the middle one"
+            if n % 2
+            else "the lower middle one"
+            if w.c.quantiles == "lower"
+            else "midway between the middle two"
+        )
         w.say(f"{ordered} The median is {middle}.")
     elif w.c.quantiles == "interpolate":
         w.say(f"{ordered} The quantile is at position $1 + q(n - 1)$, which is {w.cell(1 + q * (n - 1))}.")
@@ -50,7 +56,9 @@ def _(w: Writer, y: Vector) -> None:
 
 
 start.mistake("sum-for-mean", lambda c, y: total(y), lambda c, y: f"is the sum; divide by {len(y)}", "squared")
-start.mistake("median-for-mean", lambda c, y: quantile(y), "is the median; squared loss is least at the mean", "squared")
+start.mistake(
+    "median-for-mean", lambda c, y: quantile(y), "is the median; squared loss is least at the mean", "squared"
+)
 start.mistake(
     "mean-for-median",
     lambda c, y: mean(y),
@@ -64,7 +72,9 @@ start.mistake(
     "absolute huber",
 )
 start.mistake("wrong-tail", lambda c, y: quantile(y, 1 - c.q, c.quantiles), "is the $(1 - q)$-quantile", "quantile")
-start.mistake("probability-for-log-odds", lambda c, y: mean(y), r"is the share of ones $p$; start from $\ln(p/(1 - p))$", "log")
+start.mistake(
+    "probability-for-log-odds", lambda c, y: mean(y), r"is the share of ones $p$; start from $\ln(p/(1 - p))$", "log"
+)
 start.mistake("no-log", lambda c, y: exp(start(c, y)), "is $e^F$; take its natural log", "log poisson")
 start.mistake("wrong-log-base", lambda c, y: start(c, y) / log(Q(10)), r"uses $\log_{10}$; use $\ln$", "log poisson")
 
@@ -125,7 +135,9 @@ def _(w: Writer, x: Vector, y: Vector, F: Numbers, t: Q) -> None:
 
 def _leaf_mistake(name: str, losses: str, leaf: Callable[[Convention, Vector, Vector], Q], reason: str) -> None:
     leaf_value.mistake(name, lambda c, y, F: leaf(c, y, spread(F, len(y))), reason, losses)
-    leaf_values.mistake(name, lambda c, x, y, F, t: each_side(c, x, t, lambda y, F: leaf(c, y, F), y, F), reason, losses)
+    leaf_values.mistake(
+        name, lambda c, x, y, F, t: each_side(c, x, t, lambda y, F: leaf(c, y, F), y, F), reason, losses
+    )
 
 
 _leaf_mistake("sum-for-mean", "squared", lambda c, y, F: total(y - F), "adds the residuals; a leaf holds their mean")

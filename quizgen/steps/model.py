@@ -32,7 +32,7 @@ class Step:
         self.parameters: dict[str, str] = annotations
         self.required = len(annotations) - len(value.__defaults__ or ())
         self.mistakes: list[Mistake] = []
-        self.show: Callable[..., None] = Writer.state
+        self.show: Callable[..., None] = lambda writer, *_: writer.state()
         # Whether the answer hangs on a tie-break. The generator avoids such draws where it can.
         self.is_tied: Formula | None = None
         # Steps of one kind with equal arguments may be multiples of each other, so one answer carries to the other.

@@ -116,7 +116,9 @@ def symbol(name: str) -> str:
     stem = _SPELT.get(stem, stem)
     if len(stem) > 1 and not _GREEK.fullmatch(stem):
         return rf"\text{{{tex_text(name)}}}"
-    below = [word if word.isdigit() or len(word) == 1 else rf"\text{{{tex_text(word)}}}" for word in (digits, rest) if word]
+    below = [
+        word if word.isdigit() or len(word) == 1 else rf"\text{{{tex_text(word)}}}" for word in (digits, rest) if word
+    ]
     letter = stem if len(stem) == 1 else f"\\{stem}"
     return f"{letter}_{{{','.join(below)}}}" if below else letter
 

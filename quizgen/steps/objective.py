@@ -107,16 +107,26 @@ def _show_row_losses(w: Writer, y: Numbers, F: Numbers, name: str, result: Numbe
         r = y - F
         formulas = [_branch(w, item) for item in rows(r)]
         losses = rows(row_loss(w.c, y, F))
-        w.table(["$y - F$", "Formula", "Loss"], [[w.cell(a), f"${b}$", w.cell(c)] for a, b, c in zip(rows(r), formulas, losses)])
+        w.table(
+            ["$y - F$", "Formula", "Loss"],
+            [[w.cell(a), f"${b}$", w.cell(c)] for a, b, c in zip(rows(r), formulas, losses)],
+        )
         w.state(name, result)
     elif w.c.loss == "log":
-        p = sigmoid(F)
-        w.say("Each row loses $-\\ln s$, where $s$ is the probability given to the class that occurred.")
-        w.derive(r"-\ln(<s>)", name, result, s=y * p + (1 - y) * (1 - p))
+        _show_log_losses(w, y, sigmoid(F), name, result)
     else:
         squared = (r"\frac{1}{2}" if w.c.scale == "half" else "") + "(<y> - <F>)^2"
         patterns = {"absolute": r"\lvert <y> - <F> \rvert", "poisson": r"e^{<F>} - <y> \cdot <F>"}
         w.derive(patterns.get(w.c.loss, squared), name, result)
+
+
+def _show_log_losses(w: Writer, y: Numbers, p: Numbers, name: str = "", result: Numbers = None) -> None:
+    w.say(r"Each row loses $-\ln s$, where $s$ is the probability given to the class that occurred.")
+    w.derive(r"-\ln(<s>)", name, result, s=_likelihood(y, p))
+
+
+def _likelihood(y: Numbers, p: Numbers) -> Numbers:
+    return y * p + (1 - y) * (1 - p)
 
 
 def _branch(w: Writer, r: Q) -> str:
@@ -156,13 +166,26 @@ def _misuse_losses(target: Step) -> None:
         "swaps $q$ and $1 - q$; the weight $q$ belongs to rows where $y$ is above $F$",
         "quantile",
     )
-    target.mistake("wrong-log-base", lambda c, y, F: target(c, y, F) / log(Q(10)), r"uses $\log_{10}$; use $\ln$", "log")
+    target.mistake(
+        "wrong-log-base", lambda c, y, F: target(c, y, F) / log(Q(10)), r"uses $\log_{10}$; use $\ln$", "log"
+    )
 
 
 row_loss.misread("wrong-scale", "scale", wrong_scale, "squared")
 _misread_conventions(total_loss, lambda y, F: len(y), "squared")
 _misuse_losses(row_loss)
 _misuse_losses(total_loss)
+
+
+@step("Loss of each row", "log-loss", kind="loss")
+def log_loss(c: Convention, y: Numbers, p: Numbers) -> Numbers:
+    """Each row's log loss, from probabilities already worked out."""
+    return -log(_likelihood(y, p))
+
+
+log_loss.working(_show_log_losses)
+log_loss.mistake("wrong-log-base", lambda c, y, p: log_loss(c, y, p) / log(Q(10)), r"uses $\log_{10}$; use $\ln$")
+log_loss.mistake("wrong-class", lambda c, y, p: -log(p), r"uses $-\ln p$ for every row; where $y = 0$, use $1 - p$")
 
 
 @step("Change in each row's loss", "scale", kind="loss")

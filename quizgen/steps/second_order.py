@@ -64,7 +64,9 @@ def _(w: Writer, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> None:
 for _weights in (leaf_weight, leaf_weights):
     _misuse_penalty(_weights)
     _weights.mistake(
-        "reversed-sign", lambda c, *given, right=_weights: -right(c, *given), r"is $G/(H + \lambda)$; a leaf steps downhill, so change the sign"
+        "reversed-sign",
+        lambda c, *given, right=_weights: -right(c, *given),
+        r"is $G/(H + \lambda)$; a leaf steps downhill, so change the sign",
     )
 
 
@@ -120,8 +122,10 @@ split_gain.mistake(
 )
 split_gain.mistake(
     "sum-of-squares",
-    lambda c, x, g, h, t, lam: c.growth(lam).gain_factor
-    * (total(each_side(c, x, t, lambda g, h: _score_of_squares(g, h, lam), g, h)) - _score_of_squares(g, h, lam)),
+    lambda c, x, g, h, t, lam: (
+        c.growth(lam).gain_factor
+        * (total(each_side(c, x, t, lambda g, h: _score_of_squares(g, h, lam), g, h)) - _score_of_squares(g, h, lam))
+    ),
     _SQUARES,
 )
 
@@ -220,8 +224,12 @@ def _(w: Writer, gains: Vector, gamma: Q) -> None:
 splits_kept.misread(
     "prune-order",
     "prune",
-    lambda c, *_: "stops at the first weak split; here a weak split stays if one under it stays"
-    if c.prune == "after"
-    else "prunes from the bottom; here growth stops at the first weak split",
+    lambda c, *_: (
+        "stops at the first weak split; here a weak split stays if one under it stays"
+        if c.prune == "after"
+        else "prunes from the bottom; here growth stops at the first weak split"
+    ),
 )
-splits_kept.mistake("ignored-gamma", lambda c, gains, gamma: Q(len(gains)), r"keeps every split; compare each gain with $\gamma$")
+splits_kept.mistake(
+    "ignored-gamma", lambda c, gains, gamma: Q(len(gains)), r"keeps every split; compare each gain with $\gamma$"
+)

@@ -86,6 +86,8 @@ def sentence(topic: str, c: Convention) -> str:
             return _loss(c)
         case "scale":
             return _loss(c._replace(loss="squared"))
+        case "log-loss":
+            return _loss(c._replace(loss="log"))
         case "reduce":
             return f"The loss of a data set is the **{c.reduce}** of its rows' losses."
         case "order":
@@ -109,7 +111,9 @@ def sentence(topic: str, c: Convention) -> str:
             weak = r"below $\gamma$" if c.equal_gain == "keep" else r"at most $\gamma$"
             if c.prune == "during":
                 return f"Growth stops at a split whose gain is {weak}: neither it nor any split under it is made."
-            return f"The tree is grown, then pruned upwards: a split with only leaves under it goes if its gain is {weak}."
+            return (
+                f"The tree is grown, then pruned upwards: a split with only leaves under it goes if its gain is {weak}."
+            )
         case "alpha":
             half = r"\tfrac{1}{2}" if c.alpha == "half" else ""
             return rf"A classifier with error $\epsilon$ has the vote weight $\alpha = {half}\ln((1 - \epsilon)/\epsilon)$."

@@ -15,7 +15,9 @@ from .writer import Writer
 Column = tuple[str, Callable[[Cut], Q | str]]
 
 
-def show_cuts(w: Writer, candidates: Sequence[Cut], best: Sequence[Cut], columns: Sequence[Column], names: Sequence[str]) -> None:
+def show_cuts(
+    w: Writer, candidates: Sequence[Cut], best: Sequence[Cut], columns: Sequence[Column], names: Sequence[str]
+) -> None:
     """A table of candidate splits with the chosen one marked, and the tie-break if one was needed."""
     body = [
         [w.condition(names[cut.feature], cut.threshold, True)]
@@ -45,7 +47,9 @@ def misplace_threshold(target: Step) -> None:
     """For a step whose first argument is the feature and whose value is a threshold."""
     target.mistake(
         "data-point-threshold",
-        lambda c, x, *rest: min(x[x > target(c, x, *rest)]) if c.boundary == "right" else max(x[x < target(c, x, *rest)]),
+        lambda c, x, *rest: (
+            min(x[x > target(c, x, *rest)]) if c.boundary == "right" else max(x[x < target(c, x, *rest)])
+        ),
         "splits the rows correctly, but is a data value; take the midpoint between its neighbour and it",
     )
 
@@ -91,7 +95,9 @@ def _(w: Writer, x: Vector, r: Vector, t: Q) -> None:
     w.derive("<S_L> + <S_R>", S_L=left, S_R=right)
 
 
-split_sse.mistake("wrong-reduction", lambda c, x, r, t: split_sse(c, x, r, t) / len(r), "is the mean; the SSE is the sum")
+split_sse.mistake(
+    "wrong-reduction", lambda c, x, r, t: split_sse(c, x, r, t) / len(r), "is the mean; the SSE is the sum"
+)
 split_sse.mistake("wrong-scale", lambda c, x, r, t: split_sse(c, x, r, t) / 2, "has a half in it; the SSE has none")
 split_sse.mistake(
     "one-side-only",
@@ -115,7 +121,9 @@ def _(w: Writer, x: Numbers, t: Q, leaves: Vector) -> None:
 
 
 stump_output.mistake(
-    "swapped-leaves", lambda c, x, t, leaves: stump_output(c, x, t, leaves[::-1]), "takes the other leaf; small values go left"
+    "swapped-leaves",
+    lambda c, x, t, leaves: stump_output(c, x, t, leaves[::-1]),
+    "takes the other leaf; small values go left",
 )
 stump_output.mistake(
     "wrong-boundary",

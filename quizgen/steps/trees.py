@@ -30,7 +30,9 @@ def feature_names(w: Writer, X: Features) -> list[str]:
 
 
 def describe(w: Writer, path: Path, names: Sequence[str]) -> str:
-    return " and ".join(w.condition(names[feature], threshold, left) for feature, threshold, left in path) or "every row"
+    return (
+        " and ".join(w.condition(names[feature], threshold, left) for feature, threshold, left in path) or "every row"
+    )
 
 
 def members(X: Features, path: Path) -> Vector:
@@ -102,7 +104,9 @@ def _mirrored(tree: Tree) -> Tree:
 
 
 tree_output.mistake(
-    "swapped-leaves", lambda c, tree, X: tree_output(c, _mirrored(tree), X), "takes the other branch; small values go left"
+    "swapped-leaves",
+    lambda c, tree, X: tree_output(c, _mirrored(tree), X),
+    "takes the other branch; small values go left",
 )
 
 

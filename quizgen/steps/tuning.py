@@ -34,7 +34,9 @@ def _(w: Writer, curve: Vector) -> None:
 best_round.mistake("last-round", lambda c, curve: Q(len(curve)), "is the last round; take the one with the lowest loss")
 best_round.mistake("off-by-one", lambda c, curve: best_round(c, curve) - 1, "counts from 0; rounds count from 1")
 best_round.mistake(
-    "first-dip", lambda c, curve: stopping_round(c, curve, ONE) - 1, "is where the loss first turns up; it falls lower later"
+    "first-dip",
+    lambda c, curve: stopping_round(c, curve, ONE) - 1,
+    "is where the loss first turns up; it falls lower later",
 )
 
 
@@ -46,18 +48,24 @@ def stopping_round(c: Convention, curve: Vector, patience: Q) -> Q:
 
 @stopping_round.working
 def _(w: Writer, curve: Vector, patience: Q) -> None:
-    body = [[str(number), w.cell(loss), str(idle)] for number, (loss, idle) in enumerate(zip(curve, _idle_rounds(curve)), 1)]
+    body = [
+        [str(number), w.cell(loss), str(idle)] for number, (loss, idle) in enumerate(zip(curve, _idle_rounds(curve)), 1)
+    ]
     w.table(["Round", "Loss", "Rounds without improvement"], body[: int(w.result)], int(w.result) - 1)
     w.state()
 
 
 stopping_round.mistake(
-    "best-for-stop", lambda c, curve, p: stopping_round(c, curve, p) - p, "is the best round so far; training goes on past it"
+    "best-for-stop",
+    lambda c, curve, p: stopping_round(c, curve, p) - p,
+    "is the best round so far; training goes on past it",
 )
 stopping_round.mistake(
     "off-by-one", lambda c, curve, p: stopping_round(c, curve, p) + 1, "waits one round longer than the patience"
 )
-stopping_round.mistake("last-round", lambda c, curve, p: Q(len(curve)), "is the end of the curve; training stops sooner")
+stopping_round.mistake(
+    "last-round", lambda c, curve, p: Q(len(curve)), "is the end of the curve; training stops sooner"
+)
 
 
 @step("Residual left", "update", kind="decay")
@@ -70,11 +78,15 @@ def residual_after(c: Convention, r: Q, nu: Q, rounds: Q) -> Q:
 
 residual_after.shown_as(r"<r> \cdot (1 - <nu>)^{<rounds>}")
 residual_after.mistake(
-    "linear-decay", lambda c, r, nu, m: r * (1 - nu * m), "removes the same amount each round; each tree sees a smaller residual"
+    "linear-decay",
+    lambda c, r, nu, m: r * (1 - nu * m),
+    "removes the same amount each round; each tree sees a smaller residual",
 )
 _REMAINDER = r"keeps the share $\nu$ each round; that share is removed, and $1 - \nu$ stays"
 residual_after.mistake("rate-for-remainder", lambda c, r, nu, m: residual_after(c, r, 1 - nu, m), _REMAINDER)
-residual_after.mistake("off-by-one", lambda c, r, nu, m: residual_after(c, r, nu, m) / (1 - nu), "applies one tree too few")
+residual_after.mistake(
+    "off-by-one", lambda c, r, nu, m: residual_after(c, r, nu, m) / (1 - nu), "applies one tree too few"
+)
 
 
 @step("Rounds needed", "update", kind="decay")
@@ -96,9 +108,13 @@ def _(w: Writer, share: Q, nu: Q) -> None:
     w.state()
 
 
-rounds_needed.mistake("off-by-one", lambda c, share, nu: rounds_needed(c, share, nu) - 1, "rounds down, which leaves too much")
 rounds_needed.mistake(
-    "linear-decay", lambda c, share, nu: Q(-((share - 1) // nu)), "removes the same amount each round; each tree sees a smaller residual"
+    "off-by-one", lambda c, share, nu: rounds_needed(c, share, nu) - 1, "rounds down, which leaves too much"
+)
+rounds_needed.mistake(
+    "linear-decay",
+    lambda c, share, nu: Q(-((share - 1) // nu)),
+    "removes the same amount each round; each tree sees a smaller residual",
 )
 rounds_needed.mistake("rate-for-remainder", lambda c, share, nu: rounds_needed(c, share, 1 - nu), _REMAINDER)
 
@@ -122,9 +138,15 @@ def _(w: Writer, features: Vector, gains: Vector) -> None:
 
 
 importance.mistake(
-    "split-count", lambda c, features, gains: importance(c, features, spread(ONE, len(gains))), "counts the splits; add their gains"
+    "split-count",
+    lambda c, features, gains: importance(c, features, spread(ONE, len(gains))),
+    "counts the splits; add their gains",
 )
-importance.mistake("unnormalised-importance", lambda c, f, gains: _gain_by_feature(f, gains), "is each feature's gain; divide by the total")
+importance.mistake(
+    "unnormalised-importance",
+    lambda c, f, gains: _gain_by_feature(f, gains),
+    "is each feature's gain; divide by the total",
+)
 
 
 def _with_feature(X: Features, feature: Q, value: Q) -> Features:
@@ -150,12 +172,18 @@ def _(w: Writer, tree: Tree, X: Features, feature: Q, value: Q) -> None:
 
 partial_dependence.mistake(
     "average-row",
-    lambda c, tree, X, feature, value: partial_dependence(c, tree, np.array([[mean(x)] for x in columns(X)]), feature, value),
+    lambda c, tree, X, feature, value: partial_dependence(
+        c, tree, np.array([[mean(x)] for x in columns(X)]), feature, value
+    ),
     "is the output at the average row; average the rows' outputs",
 )
 partial_dependence.mistake(
-    "feature-not-set", lambda c, tree, X, *_: mean(predict(tree, X, c.equal_goes_left)), "leaves the feature as it is; set it in every row"
+    "feature-not-set",
+    lambda c, tree, X, *_: mean(predict(tree, X, c.equal_goes_left)),
+    "leaves the feature as it is; set it in every row",
 )
 partial_dependence.mistake(
-    "sum-for-mean", lambda c, tree, X, *rest: partial_dependence(c, tree, X, *rest) * X.shape[-1], "adds the outputs; take their mean"
+    "sum-for-mean",
+    lambda c, tree, X, *rest: partial_dependence(c, tree, X, *rest) * X.shape[-1],
+    "adds the outputs; take their mean",
 )

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from quizgen.boosting.exact import Numbers, Q, Vector, rows
 
 from .convention import Convention
-from .notation import BREAK, bracketed, decimal, equals, exact, is_short, listed, role_between, subscripted
+from .notation import BREAK, bracketed, decimal, equals, exact, is_short, listed, role_between, subscripted, symbol
 
 _TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
 
@@ -65,7 +65,7 @@ def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozen
             summand = _formula(piece.name, symbols, vectors, in_sum=True)
             written.append(rf"\left(\sum_i {summand}\right)" if piece.role == "base" else rf"\sum_i {summand}")
         else:
-            tex = known.get(piece.name, piece.name)
+            tex = known.get(piece.name) or symbol(piece.name)
             if piece.mode.startswith("#"):
                 index = int(piece.mode[1:])
                 tex = subscripted(tex, index + 1 if index >= 0 else f"n{index + 1 or ''}")

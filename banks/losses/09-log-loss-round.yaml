@@ -1,0 +1,32 @@
+title: A round of classification
+objectives: [classification, leaves, updates]
+difficulty: hard
+convention: {loss: log}
+places: 3
+draw:
+  n: integers(5, 6)
+  x: distinct(1, 14, size=n)
+  y: shuffled(join([0, 0, 1, 1], repeat(choice(0, 1), n - 4)))
+  nu: choice(0.3, 0.6)
+  x_new: integers(1, 14)
+require:
+  - x_new != t
+steps:
+  F0: start(y)
+  g: negative_gradient(y, F0)
+  t: best_split(x, g)
+  leaves: leaf_values(x, y, F0, t)
+  h: stump_output(x_new, t, leaves)
+  F1: update(F0, h, nu)
+  p: probability(F1)
+symbols: {leaves: v, x_new: x}
+statement: >
+  Predict whether a customer leaves ($y = 1$) from their number of complaints. Start from a constant, and fit a stump
+  to the negative gradients. Then set its leaves by the rule below, and add it with $\nu = {{ nu }}$.
+table: {x: Complaints $x$, y: Left $y$}
+parts:
+  - {answer: F0, ask: Find the starting score.}
+  - {answer: t, ask: Find the stump's threshold.}
+  - {answer: leaves, ask: 'Find the leaf values, before the learning rate is applied.', labels: [left, right], points: 2}
+  - {answer: p, ask: 'After this round, find the probability of leaving for a customer with $x = {{ x_new }}$.', points: 2}
+solution: Trees add to the log-odds, never to the probability, so the probability always stays between 0 and 1.

@@ -1,0 +1,27 @@
+title: A round for claim counts
+objectives: [counts, leaves, updates]
+difficulty: hard
+convention: {loss: poisson}
+places: 3
+draw:
+  x: distinct(1, 12, size=4)
+  centre: choice(4, 5, 8, 10)
+  gap: choice(1, -1) * integers(1, 2)
+  y: centre + gap * [-1, -1, 1, 1] + join(integers(-2, 2) * [1, -1], integers(-2, 2) * [1, -1])
+  t: (x[1] + x[2]) / 2
+  nu: choice(0.2, 0.5)
+steps:
+  F0: start(y)
+  leaves: leaf_values(x, y, F0, t)
+  F1: update(F0, leaves, nu)
+  mu: expected_count(F1)
+symbols: {leaves: v}
+statement: >
+  Predict a fleet's yearly number of claims from its vans' age. Start from a constant, and add a stump
+  with threshold ${{ t }}$ at learning rate $\nu = {{ nu }}$.
+table: {x: Age $x$, y: Claims $y$}
+parts:
+  - {answer: F0, ask: Find the starting score.}
+  - {answer: leaves, ask: 'Find the leaf values, before the learning rate is applied.', labels: [left, right], points: 2}
+  - {answer: mu, ask: Find the expected count on each side after this round., labels: [left, right], points: 2}
+solution: A tree adds to the log of the count, so it multiplies the count itself, which can never turn negative.

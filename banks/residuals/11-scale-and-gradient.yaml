@@ -1,0 +1,19 @@
+title: The half in the loss, and the gradient
+objectives: [gradients, loss]
+difficulty: medium
+convention: {scale: [half, full]}
+draw:
+  y: integers(8, 40, size=2)
+  F: y - nonzero(-7, 7, size=2)
+steps:
+  r: residuals(y, F)
+  J: squared_loss(r)
+  g: negative_gradient(y, F)
+statement: >
+  Two policies had claim costs $y = {{ y }}$, in hundreds of dollars, against predictions $F = {{ F }}$.
+  Check how the loss is defined below.
+parts:
+  - {answer: r, ask: Find the residuals.}
+  - {answer: J, ask: Find the loss of the data set.}
+  - {answer: g, ask: Find the negative gradient of each row's own loss.}
+solution: With the half, the negative gradient is the residual. Without it, the gradient is twice as large.

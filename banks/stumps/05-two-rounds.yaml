@@ -1,0 +1,43 @@
+title: Two rounds of stumps
+objectives: [splits, updates, residuals]
+difficulty: hard
+convention: {scale: full}
+draw:
+  x: distinct(1, 9, size=4)
+  centre: integers(15, 40)
+  large: choice(1, -1) * integers(4, 9)
+  small: 3 * shuffled([nonzero(-1, 1), 0]) + nonzero(-1, 1) * choice(0, 3)
+  y: centre + large * [-1, -1, 1, 1] + [small[0], -small[0], small[1], -small[1]]
+  nu: 1
+require:
+  - t1 != t2 and all(round(F2, 2) == F2)
+steps:
+  F0: start(y)
+  r0: residuals(y, F0)
+  t1: best_split(x, r0)
+  v1: leaf_means(x, r0, t1)
+  h1: stump_output(x, t1, v1)
+  F1: update(F0, h1, nu)
+  r1: residuals(y, F1)
+  t2: best_split(x, r1)
+  v2: leaf_means(x, r1, t2)
+  h2: stump_output(x, t2, v2)
+  F2: update(F1, h2, nu)
+  r2: residuals(y, F2)
+  SSE: sse(r2)
+mistakes:
+  stale-residuals: {r1: r0}
+  last-tree-only: {F2: F0 + nu * h2}
+statement: >
+  Predict monthly rent, in hundreds of dollars, from the distance to the station. Start from a constant
+  and add two stumps, each fitted to the current residuals, with learning rate $\nu = {{ nu }}$.
+table: {x: Distance $x$, y: Rent $y$}
+figures:
+  - {type: fit, x: x, y: y, rounds: [F0, F1, F2]}
+parts:
+  - {answer: t1, ask: Find the first stump's threshold.}
+  - {answer: F1, ask: Find the predictions after round 1., points: 2}
+  - {answer: t2, ask: Find the second stump's threshold.}
+  - {answer: F2, ask: Find the predictions after round 2., points: 2}
+  - {answer: SSE, ask: Find the SSE after round 2.}
+solution: The second stump never sees the rents, only what the first left over. It can make one row worse while the total falls.

@@ -1,0 +1,1 @@
+"""What the marks say about a class. Nothing here changes a mark."""

@@ -1,0 +1,32 @@
+"""The command line. It only parses options, calls the Python API and prints."""
+
+import gc
+import io
+import os
+import sys
+
+from quizgen.errors import InputError
+
+
+def main() -> None:
+    # numpy's threads are of no use on exact numbers, and take time to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The work makes many small objects and almost no cycles.
+    gc.set_threshold(200_000, 20, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not UTF-8 by default
+    from . import classes, publishing, authoring  # noqa: F401, I001 (the order of --help)
+    from .app import app
+
+    try:
+        app(prog_name="quizgen")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(
+            f"Error: {error.filename or 'a file'}: {error.strerror}. Check the path and its permissions.",
+            file=sys.stderr,
+        )
+        sys.exit(2)

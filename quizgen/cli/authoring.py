@@ -1,0 +1,54 @@
+"""The commands for writing problems."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import quizgen
+
+from . import summaries
+from .app import Seed, Variants, app, examples, pairs, progress
+
+
+@app.command(epilog=examples("new my-problem"))
+def new(name: Annotated[str, Argument(metavar="NAME", help="The file to write; .yaml is added.")]) -> None:
+    """Write a commented template that works."""
+    path = summaries.typed(quizgen.new(name))
+    summaries.say(
+        f"Wrote {path}.",
+        f"Next: edit it, see it with `quizgen preview {path}`, and try it with `quizgen check {path}`.",
+    )
+
+
+@app.command(
+    epilog=examples("preview stumps/one-round", 'preview my-problem.yaml --pin "y=[10, 16, 21]" --pin reduce=sum')
+)
+def preview(
+    source: Annotated[str, Argument(metavar="SOURCE", help="A problem, or a bank, folder or assignment.")],
+    pin: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Fix a draw, or a setting of the convention.")
+    ] = None,
+    seed: Seed = None,
+    form: Annotated[str, Option("--format", metavar="md|html", help="What to print.")] = "md",
+) -> None:
+    """Show one variant, its key and what each mistake gives."""
+    print(quizgen.preview(source, pins=pairs(pin, "--pin"), seed=seed, format=form), end="")
+
+
+@app.command(epilog=examples("check", "check my-problems/ --variants 1000"))
+def check(
+    sources: Annotated[list[str] | None, Argument(metavar="[SOURCE]...", help="Default: everything built in.")] = None,
+    variants: Variants = 200,
+) -> None:
+    """Try templates on many variants; exit 2 on an error."""
+    results = quizgen.check(sources or (), variants=variants, progress=progress)
+    summaries.checked(results)
+    if any(result.error for result in results):
+        raise Exit(2)
+
+
+@app.command(epilog=examples("schema > quizgen.schema.json"))
+def schema() -> None:
+    """Print the JSON Schema of templates, for an editor."""
+    print(json.dumps(quizgen.schema(), indent=2))

@@ -1,0 +1,156 @@
+"""What the commands print when they finish: what was written, and what to do next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from quizgen.errors import count
+
+if TYPE_CHECKING:
+    from quizgen.commands.check import Checked
+    from quizgen.commands.correct import Corrected
+    from quizgen.commands.generate import Generated
+    from quizgen.commands.grade import Graded
+    from quizgen.commands.publish import Published
+
+
+def say(*lines: str) -> None:
+    """Print lines, which may hold users' text, without letting control characters reach the terminal."""
+    for line in lines:
+        print(line if line.isprintable() else "".join(letter if letter.isprintable() else " " for letter in line))
+
+
+def typed(path: Path) -> str:
+    """A path as it must be typed in a command."""
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
+def some(lines: Sequence[str], most: int = 30) -> None:
+    say(*(f"  {line}" for line in lines[:most]))
+    if len(lines) > most:
+        say(f"  ... and {len(lines) - most:,} more")
+
+
+def _repeats(result: Generated) -> None:
+    for problem, variants in result.repeated.items():
+        say(
+            f"Note: {problem} has only {count(variants, 'variant')}, so some students share one; repeats are spread evenly."
+        )
+
+
+def generated(result: Generated) -> None:
+    folder = result.folder
+    say(
+        f"{result.title}: wrote {count(len(result.worksheets), 'worksheet')} from {count(result.problems, 'problem')} to {folder}"
+    )
+    say("  worksheets/     for students; share only this folder", "  keys/           worked solutions")
+    if "pdf" in result.formats:
+        say("  print/          the whole class in one PDF, for double-sided printing")
+    say(
+        "  students.csv    who has which worksheet, for a mail merge",
+        "  responses.xlsx  blank, for typing in answers (also as .csv)",
+        "  manifest.json   the seed and every key; keep it, since grading needs it",
+    )
+    _repeats(result)
+    say("Next: hand out the worksheets. Then grade the answer files, or the filled responses:")
+    say(f"  quizgen grade {typed(folder)} {typed(folder / 'responses.xlsx')}")
+
+
+def amended(result: Generated) -> None:
+    say(f"Wrote {count(len(result.worksheets), 'new worksheet')}. No other sheet has changed.")
+    some([f"{student}  {path}" for student, path in result.worksheets.items()])
+    say(*result.notes)
+    _repeats(result)
+    if result.worksheets:
+        say("Next: hand them out; students.csv is up to date.")
+
+
+def graded(result: Graded) -> None:
+    report, folder = result.report, result.folder
+    scores = f"; mean {report.mean:.0f}%, median {report.median:.0f}%" if report.marked else ""
+    say(f"Graded {count(report.marked, 'student')}, with {report.missing:,} missing{scores}.")
+    if result.changes is not None:
+        say(f"Changed since the last grading: {count(len(result.changes), 'student')}.")
+        some(result.changes)
+    if report.mistakes:
+        say("Teach again:")
+        say(
+            *(
+                f"  {count(len(mistake.students), 'student')}: {mistake.name}. {mistake.summary}"
+                for mistake in report.mistakes[:3]
+            )
+        )
+    if len(report.mastery) > 1 and report.mastery[0][1] < 1:
+        say(
+            f"Weakest objective: {report.mastery[0][0]} ({report.mastery[0][1]:.0%}){'; the class is too small to tell much' * report.too_small}."
+        )
+    say(*(f"Check the key of {label}: {finding}." for label, finding in report.doubtful_keys), *report.harder_settings)
+    if result.lookalikes:
+        students = count(len({found.student for found in result.lookalikes}), "student")
+        say(
+            f"lookalikes.csv lists {students} whose wrong answers fit another's numbers: evidence to look into, not proof. No mark was changed."
+        )
+    pages = f", feedback/ ({'with' if result.solutions else 'without'} solutions)" if result.feedback else ""
+    say(
+        f"Wrote to {folder}: gradebook.csv, marks.csv, report.html{pages}{f', {result.upload.name}' if result.upload else ''}"
+    )
+    say(*result.notes)
+    if result.reviews:
+        say(f"{count(len(result.reviews), 'thing')} to check in {folder / 'review.csv'}; those scores are provisional:")
+        some([f"{' '.join(filter(None, review[:2]))}: {review.reason}" for review in result.reviews], 5)
+        say("Next: mend the submissions or set marks in overrides.csv, then grade again.")
+    else:
+        say(
+            f"Next: read {folder / 'report.html'}{', and send each student their page from feedback.csv' * result.feedback}."
+        )
+
+
+def corrected(result: Corrected) -> None:
+    if not result.problems:
+        say("The template is the same as the one issued. Nothing changes.")
+        return
+    verb = "changed" if result.applied else "would change"
+    say(f"Problem {', '.join(map(str, result.problems))}: {count(len(result.keys), 'key')} {verb}.")
+    some([f"{student} {part}: {old} -> {new or 'none'}" for student, part, old, new in result.keys])
+    if result.scores is None:
+        say("Nothing has been graded here yet.")
+    else:
+        say(f"The marks of {count(len(result.scores), 'student')} {verb}.")
+        some(result.scores)
+    say(*result.notes)
+    if result.applied:
+        say(
+            "The worksheets, keys and any grades are rewritten, with the same numbers. The manifest keeps the old template."
+        )
+    else:
+        say("Nothing has been changed. Run this again with --apply to make the correction.")
+
+
+def published(result: Published, wanted: int) -> None:
+    size = result.path.stat().st_size / 1e6
+    say(
+        f"Wrote {count(sum(n for _, n in result.variants), 'variant')} of {count(len(result.variants), 'problem')} to {result.path} ({size:.1f} MB)"
+    )
+    say(
+        *(f"Note: {problem} has only {count(n, 'variant')}." for problem, n in result.variants if n < wanted),
+        *result.notes,
+    )
+
+
+def checked(results: Sequence[Checked]) -> None:
+    for result in results:
+        if result.error:
+            say(f"ERROR {result.error}")
+        elif result.kept is None:
+            say(f"ok    {result.source}: a valid assignment")
+        else:
+            say(
+                f"ok    {result.source}: {result.kept:.{0 if result.kept > 0.02 else 2}%} of draws kept, {result.counted} {count(result.variants, 'variant')}"
+            )
+        if result.inseparable:
+            say(f"        cannot be separated from the key, so the right answer wins: {'; '.join(result.inseparable)}")
+        say(*(f"        warning: {warning}" for warning in result.warnings))
+    errors, warnings = sum(bool(result.error) for result in results), sum(len(result.warnings) for result in results)
+    say(f"Checked {count(len(results), 'file')}: {count(errors, 'error')}, {count(warnings, 'warning')}.")

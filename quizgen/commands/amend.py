@@ -1,0 +1,103 @@
+"""Changing who has which sheet, without touching anybody else's."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from quizgen import limits
+from quizgen.errors import InputError, Place, count
+from quizgen.files.roster import folded, read_roster
+from quizgen.files.staging import Stage, staged
+from quizgen.generator.sheets import SheetDealer
+from quizgen.grader.matching import Directory
+from quizgen.manifest.issued import IssuedSet
+from quizgen.manifest.model import Student
+from quizgen.problems.catalog import as_list
+
+from .common import AnyPath, Progress, open_set, silently
+from .generate import Generated, checked_formats, summarise
+from .set_files import blank_responses, write_lists, write_pages
+
+
+def _dealer(issued: IssuedSet) -> SheetDealer:
+    checked_formats(issued.manifest.formats)
+    dealer = SheetDealer(issued)
+    dealer.avoid(issued)
+    return dealer
+
+
+def add_students(
+    folder: AnyPath, ids: str | Iterable[str] = (), *, roster: AnyPath | None = None, progress: Progress = silently
+) -> Generated:
+    """Give sheets to late students. A roster may list the whole class: those who have a sheet are passed over."""
+    folder = Path(folder)
+    issued = open_set(folder)
+    listed = [Student(" ".join(str(name).split())) for name in as_list(ids)]
+    if roster is not None:
+        listed += [
+            Student(person.id, person.name, person.email, person.platform)
+            for person in read_roster(Path(roster)).people
+        ]
+    if not listed or not all(
+        0 < len(student.id) <= limits.ID_LENGTH and student.id.isprintable() for student in listed
+    ):
+        raise InputError("no usable student id is given", "List ids, or give --roster.")
+    before = list(issued.manifest.students)
+    late, notes = _newcomers(listed, before)
+    if len(before) + len(late) > limits.STUDENTS:
+        raise InputError(f"the set would have over {limits.STUDENTS:,} students", "Generate a second set.", folder)
+    dealer = _dealer(issued)
+    if late:
+        issued.manifest.students = [*before, *late]
+        batch = f"late-{len(before) + 1}"
+        with staged(folder) as stage:
+            write_pages(stage, issued, map(dealer.deal, progress(late, "Generating")), batch)
+            notes += _extend_responses(stage, issued, folder, before, late, batch)
+            write_lists(stage, issued)
+    return summarise(issued, folder, late, dealer, notes)
+
+
+def _newcomers(listed: list[Student], before: list[Student]) -> tuple[list[Student], list[str]]:
+    known, directory = {folded(student.id) for student in before}, Directory(before)
+    late, notes = [], []
+    for student in listed:
+        same = directory.find(student.id)
+        # A roster that has been through a spreadsheet may have lost the zeros at the front of its ids.
+        if same and folded(student.id) not in known and student.name in ("", same.name):
+            notes.append(f"{student.id} is taken to be {same.id}, who has a sheet.")
+        elif folded(student.id) not in known:
+            known.add(folded(student.id))
+            late.append(student)
+    return late, [*notes, f"Passed over {count(len(listed) - len(late), 'student')} already in the set."] if len(
+        late
+    ) < len(listed) else notes
+
+
+def _extend_responses(
+    stage: Stage, issued: IssuedSet, folder: Path, before: list[Student], late: list[Student], batch: str
+) -> list[str]:
+    """Add rows to the blank response files. One that has been filled in is left alone, and gets a companion."""
+    notes = []
+    everyone, only_late = blank_responses(issued, [*before, *late]), blank_responses(issued, late)
+    for suffix, blank in blank_responses(issued, before).items():
+        path = folder / f"responses.{suffix}"
+        if not path.exists() or path.read_bytes() == blank:
+            stage.write(path.name, everyone[suffix])
+        elif not (folder / f"responses-{batch}.{suffix}").exists():
+            stage.write(f"responses-{batch}.{suffix}", only_late[suffix])
+            notes.append(f"{path.name} has been edited, so the new rows are in responses-{batch}.{suffix}.")
+    return notes
+
+
+def reissue(folder: AnyPath, student: str) -> Generated:
+    """Give one student new numbers for the same problems. The old sheet and its key stay on record."""
+    folder = Path(folder)
+    issued = open_set(folder)
+    found = Directory(issued.manifest.students).require(student, Place(str(folder)))
+    dealer, old = _dealer(issued), found.sheets[-1]
+    dealt = dealer.deal(found, [item.problem for item in old.items])
+    with staged(folder) as stage:
+        write_pages(stage, issued, [dealt], class_name="")
+        write_lists(stage, issued)
+    return summarise(
+        issued, folder, [found], dealer, [f"Issue {old.issue} stays on record, and answers to it can still be graded."]
+    )

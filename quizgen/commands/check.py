@@ -1,0 +1,145 @@
+"""Trying a template on many variants before a class does."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from quizgen import limits
+from quizgen.boosting.exact import rows
+from quizgen.errors import InputError
+from quizgen.generator.dealing import Dealer
+from quizgen.generator.separation import TIE, clashes
+from quizgen.generator.sheets import stream
+from quizgen.problems import catalog
+from quizgen.problems.assignment import load_sources
+from quizgen.problems.catalog import Source
+from quizgen.problems.model import Part, Problem
+from quizgen.problems.variant import Variant, is_numeric, rounding_changes
+from quizgen.renderer.layouts import Layouts
+from quizgen.renderer.views import check_texts, question, solution
+from quizgen.resources import BANKS
+from quizgen.steps.notation import given, plain
+from quizgen.steps.sentences import tolerance
+
+from .common import Progress, silently, within
+
+_TYPESET = 10  # variants that are also set as whole pages
+
+
+@dataclass
+class Checked:
+    """`variants` is exact if `counted` is "exactly", an estimate if "about", and a lower bound if "over"."""
+
+    source: str
+    error: InputError | None = None
+    kept: float | None = None
+    variants: int = 0
+    counted: str = ""
+    inseparable: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def check(
+    sources: Source | Iterable[Source] = (), *, variants: int = 200, progress: Progress = silently
+) -> list[Checked]:
+    """Check each template or assignment in the sources, or every built-in one. One error does not stop the rest."""
+    within(variants, 1, 100 * limits.VARIANTS, "--variants")
+    names = catalog.as_list(sources) or [*(BANKS / bank for bank in catalog.banks()), BANKS]
+    seen: set[object] = set()
+    paths = [path for source in names for path in catalog.find(source)]
+    return [checked for path in progress(paths, "Checking") for checked in _check_file(path, variants, seen)]
+
+
+def _check_file(path: Path, count: int, seen: set[object]) -> Iterator[Checked]:
+    name = catalog.display_name(path)
+    try:
+        assignment = load_sources(path)
+    except InputError as error:
+        yield Checked(name, error)
+        return
+    if assignment.entries[0].file != name:
+        yield Checked(name)
+    for entry, problem in zip(assignment.entries, assignment.problems):
+        if (setting := (entry.text, entry.places, str(entry.convention))) in seen and entry.file != name:
+            continue
+        seen.add(setting)
+        try:
+            yield _check_problem(problem, count)
+        except InputError as error:
+            yield Checked(problem.file, error)
+
+
+def _check_problem(problem: Problem, count: int) -> Checked:
+    dealer, random, dealt = Dealer(problem), stream("check"), list[Variant]()
+    result = Checked(problem.file)
+    while len(dealt) < count:
+        variant = dealer.deal(random)
+        if dealer.uses[dealer.identity(variant)] > 1:
+            result.variants, result.counted = len(dealt), "exactly"
+            break
+        dealt.append(variant)
+        check_texts(variant)
+        shown, worked = question(variant), solution(variant)
+        if len(dealt) <= _TYPESET:
+            Layouts().render("practice-problem.html", question=shown, solution=worked)
+    result.kept = (len(dealt) + dealer.duplicates + bool(result.counted)) / dealer.drawer.attempts
+    if not result.counted:
+        # Among n draws from N variants, about n^2 / 2N are repeats; none at all puts N above n^2 / 6, 19 times in 20.
+        estimate = count * count / (2 * (dealer.duplicates or 3)) + 2 * count / 3
+        result.variants, result.counted = (
+            max(count, int(float(f"{estimate:.2g}"))),
+            "about" if dealer.duplicates else "over",
+        )
+    result.inseparable = list(_inseparable(problem, dealt))
+    result.warnings = [
+        *_flaws(problem, dealt),
+        *(warning for part in problem.parts for warning in _part_flaws(part, dealt)),
+    ]
+    return result
+
+
+def _inseparable(problem: Problem, dealt: list[Variant]) -> Iterator[str]:
+    """Mistakes that can be made, and that gave the right answer to every part in every variant."""
+    parts = [part for part in problem.parts if not part.options]
+    shown = {slip for variant in dealt for part in parts for slip, _ in variant.mistaken(part)}
+    for slip in problem.slips:
+        reached = [part for part in parts if slip in problem.slips_reaching(part)]
+        arises = any(is_numeric(variant.after(slip).get(part.answer)) for variant in dealt for part in reached)
+        if arises and slip not in shown and (len(slip.replaced) == 1 or not slip.reasons):
+            steps = (
+                node.call.step.name if name[0] == "_" and (node := problem.nodes[name]).call else name
+                for name in slip.replaced
+            )
+            yield f"{' with '.join(slip.names)} at {', '.join(steps)}"
+
+
+def _flaws(problem: Problem, dealt: list[Variant]) -> Iterator[str]:
+    if any(clash.level == TIE for variant in dealt[:_TYPESET] for clash in clashes(variant)):
+        yield "the best split is tied, and no draw avoids it; the sheet states the tie rule"
+    for name in sorted(problem.statement.prints | set(problem.table)):
+        if any(is_numeric(value := variant.values[name]) and "≈" in given(value, tex=False) for variant in dealt):
+            yield f"{name} is shown rounded but used exactly; draw it as round(..., 2)"
+        if name in problem.asked:
+            yield f"{name} is asked for, but the sheet shows it"
+
+
+def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
+    places = dealt[0].problem.places
+    if part.options:
+        answers = [
+            " + ".join(sorted(part.options[v.shown[part.index][at]].text.source for at in v.right_options(part)))
+            for v in dealt
+        ]
+    else:
+        keys = [variant.values[part.answer] for variant in dealt]
+        answers = [plain(key, places) for key in keys]
+        tiny = sum(
+            any(abs(item) < 10 * tolerance(places) and rounding_changes(item, places) for item in rows(key))
+            for key in keys
+        )
+        if 20 * tiny > len(dealt):
+            yield f"part {part.letter}: the answer is too small for {places} places in {tiny / len(dealt):.0%} of variants"
+    commonest, times = Counter(answers).most_common(1)[0]
+    if times / len(dealt) > (0.8 if part.options else 0.5):
+        yield f"part {part.letter}: the answer hardly varies and can be guessed ({commonest[:50]} in {times / len(dealt):.0%} of variants)"

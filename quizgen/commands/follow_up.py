@@ -1,0 +1,71 @@
+"""Turning grades into a fresh set, aimed at what each student got wrong."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from quizgen import limits
+from quizgen.analysis.needs import Chooser, needs_of
+from quizgen.errors import InputError
+from quizgen.generator.sheets import SheetDealer
+from quizgen.grader.grading import Grader
+from quizgen.grader.overrides import read_overrides
+from quizgen.manifest.issued import IssuedSet
+from quizgen.problems.assignment import load_sources
+from quizgen.problems.catalog import Source, as_list
+
+from .common import AnyPath, Progress, open_set, seed_or_secret, silently, within
+from .generate import Generated, checked_formats, issue
+from .grade import open_record
+
+
+def follow_up(
+    folder: AnyPath,
+    out: AnyPath | None = None,
+    *,
+    problems: int = 3,
+    sources: Source | Iterable[Source] = (),
+    seed: str | int | None = None,
+    formats: str | Iterable[str] = (),
+    grades: AnyPath | None = None,
+    progress: Progress = silently,
+) -> Generated:
+    """Write a new set with up to `problems` problems a student, from the graded set's own and any in `sources`."""
+    folder = Path(folder)
+    old = open_set(folder)
+    within(problems, 1, limits.PROBLEMS, "--problems")
+    record = open_record(folder, Path(grades) if grades else folder / "grades", old)
+    if not record:
+        raise InputError(
+            "has not been graded", "Run `quizgen grade` first, or say where the grades are with --grades.", folder
+        )
+    entries, candidates = list(old.manifest.problems), list(old.problems)
+    if as_list(sources):
+        more = load_sources(sources)
+        for entry, problem in zip(more.entries, more.problems):
+            if all(entry.text != known.text for known in entries):
+                entries.append(entry)
+                candidates.append(problem)
+    grader, chooser = Grader(old, read_overrides(folder, old), []), Chooser(candidates, len(old.problems))
+    chosen = {
+        s.id: chooser.choose(needs_of(old, grader.grade(s, record.work.get(s.id))), problems)
+        for s in old.manifest.students
+    }
+    used = {before: now for now, before in enumerate(sorted(set().union(*chosen.values())))}
+    manifest = msgspec.structs.replace(
+        old.manifest,
+        seed=seed_or_secret(seed),
+        title=f"Follow-up to {old.manifest.title}",
+        instructions="These problems were chosen for you from your marks, and have new numbers.",
+        problems=[entries[position] for position in used],
+        students=[msgspec.structs.replace(student, sheets=[]) for student in old.manifest.students],
+        picks=[],
+        corrections=[],
+        formats=checked_formats(as_list(formats) or old.manifest.formats),  # type: ignore[arg-type]
+    )
+    new = IssuedSet(manifest, [candidates[position] for position in used])
+    dealer = SheetDealer(new)
+    dealer.avoid(old, used)
+    target = Path(out) if out else folder.resolve().with_name(f"{folder.resolve().name}-follow-up")
+    return issue(new, target, progress, lambda student: [used[position] for position in chosen[student.id]], dealer)

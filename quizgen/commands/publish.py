@@ -1,0 +1,122 @@
+"""Many variants of each problem in one file: a practice page, or a platform's question bank."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen import limits
+from quizgen.errors import InputError
+from quizgen.files.staging import write_file
+from quizgen.generator import sheets
+from quizgen.manifest.model import MANIFEST, secret
+from quizgen.problems.assignment import Assignment, load_sources
+from quizgen.problems.catalog import Source
+from quizgen.problems.model import Problem
+from quizgen.renderer.layouts import Layouts, read_layouts
+from quizgen.renderer.platforms import Bank
+from quizgen.renderer.views import check_texts
+
+from .common import AnyPath, Progress, default_path, one_of, seed_or_secret, silently, within
+
+_ADVICE = {
+    "moodle": [
+        "Moodle cannot give follow-through credit: each blank is marked on its own, so one mistake can cost marks twice.",
+        "Moodle reads 1/2 as 1, so the questions ask for decimals.",
+        "To import: Question bank, Import, Moodle XML format, with 'Get category from file' ticked. Then, in a quiz, "
+        "add one random question from each problem's category and set its mark.",
+    ],
+    "canvas": [
+        "Canvas cannot give follow-through credit, name a mistake, or ask for several numbers in one question. Each "
+        "number is a question of its own, with its own data.",
+        "To import: Settings, Import Course Content, QTI .zip file. The worked solutions are general feedback, so "
+        "hide students' quiz responses until everyone has finished.",
+    ],
+}
+
+
+@dataclass
+class Published:
+    """`variants` holds how many each problem has in the file, in order."""
+
+    path: Path
+    variants: list[tuple[str, int]]
+    notes: list[str]
+
+
+def _bank(problem: Problem, count: int, seed: str) -> Bank:
+    variants = list(sheets.variants(problem, count, seed))
+    check_texts(variants[0])
+    return Bank(problem, variants)
+
+
+def _destination(out: AnyPath | None, assignment: Assignment, suffix: str) -> Path:
+    path = Path(out) if out else default_path(assignment.title, suffix)
+    if path.is_dir() or path.name == MANIFEST or path.suffix.lower() in (".yaml", ".yml", ".csv", ".xlsx"):
+        raise InputError(
+            "is not a place for this file", f"Give --out a file name that ends in {Path(suffix).suffix}.", path
+        )
+    if (path.resolve().parent.parent / MANIFEST).exists() and path.resolve().parent.name == "worksheets":
+        raise InputError("is among a set's worksheets, which must hold no keys", "Choose another --out.", path)
+    return path
+
+
+def practice(
+    sources: Source | Iterable[Source],
+    out: AnyPath | None = None,
+    *,
+    variants: int = 20,
+    seed: str | int | None = None,
+    objectives: Iterable[str] = (),
+    difficulties: Iterable[str] = (),
+    layouts: AnyPath | None = None,
+    progress: Progress = silently,
+) -> Published:
+    """Write one self-checking page. It holds its own keys, so it is for practice and not for grades."""
+    from quizgen.renderer.practice import packed_problem, practice_page
+
+    within(variants, 1, limits.VARIANTS, "--variants")
+    assignment, seed = load_sources(sources, objectives, difficulties), seed_or_secret(seed)
+    path, pages = (
+        _destination(out, assignment, "-practice.html"),
+        Layouts(read_layouts(Path(layouts)) if layouts else None),
+    )
+    packed, counts = [], []
+    for position, problem in enumerate(progress(assignment.problems, "Writing")):
+        bank = _bank(problem, variants, secret(seed, "practice", position))
+        packed.append(packed_problem(pages, position, bank.variants))
+        counts.append((problem.id, len(bank.variants)))
+    write_file(path, practice_page(pages, assignment.title, assignment.problems, packed))
+    return Published(path, counts, [])
+
+
+def export(
+    sources: Source | Iterable[Source],
+    to: str,
+    out: AnyPath | None = None,
+    *,
+    variants: int = 20,
+    seed: str | int | None = None,
+    objectives: Iterable[str] = (),
+    difficulties: Iterable[str] = (),
+    layouts: AnyPath | None = None,
+    progress: Progress = silently,
+) -> Published:
+    """Write a question bank for "moodle" or "canvas"."""
+    from quizgen.renderer.canvas import canvas_zip
+    from quizgen.renderer.moodle import moodle_xml
+
+    to = one_of(to, _ADVICE, "--to")
+    within(variants, 1, limits.VARIANTS, "--variants")
+    assignment, seed = load_sources(sources, objectives, difficulties), seed_or_secret(seed)
+    path = _destination(out, assignment, "-moodle.xml" if to == "moodle" else "-canvas.zip")
+    pages = Layouts(read_layouts(Path(layouts)) if layouts else None)
+    banks = [
+        _bank(problem, variants, secret(seed, "export", at))
+        for at, problem in enumerate(progress(assignment.problems, "Drawing"))
+    ]
+    if to == "moodle":
+        write_file(path, moodle_xml(pages, assignment.title, banks, assignment.credit))
+    else:
+        write_file(path, canvas_zip(pages, assignment.title, banks, secret(seed, "quiz")))
+    picks = ["The assignment's picks are not exported: the file holds every problem."] if assignment.picks else []
+    return Published(path, [(bank.problem.id, len(bank.variants)) for bank in banks], [*picks, *_ADVICE[to]])

@@ -1,0 +1,67 @@
+"""Carrying issued numbers over to a corrected template."""
+
+from quizgen.manifest.issued import convention_of
+from quizgen.manifest.model import Item
+from quizgen.manifest.values import decode
+from quizgen.problems.expressions import CONVENTION, describe
+from quizgen.problems.model import Part, Problem
+from quizgen.problems.variant import Variant
+
+from .drawing import check_answers, evaluate
+
+_KEEP = "Students have already answered, so keep the parts as they were issued; to drop one, give it points: 0."
+
+
+def check_compatible(old: Problem, new: Problem) -> None:
+    """Students' answers are filed by label and by letter, so those must keep their meaning."""
+    if len(old.parts) != len(new.parts) or old.plant != new.plant:
+        raise new.parts[-1].place.error(
+            f"the issued problem has {len(old.parts)} parts, and this has {len(new.parts)}", _KEEP
+        )
+    asks = [part.ask.source for part in old.parts]
+    for before, after in zip(old.parts, new.parts):
+        if (before.kind, len(before.options)) != (after.kind, len(after.options)):
+            raise after.place.error(f"part {after.letter} has changed its type or its number of options", _KEEP)
+        if after.ask.source != before.ask.source and after.ask.source in asks:
+            raise after.place.error("the parts are in a new order", _KEEP)
+    drawn = {node.name for node in old.draws}
+    for node in new.draws:
+        if node.random and node.name not in drawn:
+            raise node.place.error(
+                f"'{node.name}' was not drawn when the set was issued", "Keep the draws' names, or make it a step."
+            )
+
+
+def _same_options(before: Part, after: Part, shown: list[int]) -> list[int]:
+    """An option that only moved in the list is followed by its text; a reworded one takes a place left over."""
+    old, new = ([option.text.source for option in part.options] for part in (before, after))
+    reworded = iter([at for at, text in enumerate(new) if text not in old])
+    moved = [new.index(text) if text in new else next(reworded, at) for at, text in enumerate(old)]
+    return [moved[number] for number in shown]
+
+
+def rebuilt(old: Problem, new: Problem, item: Item, student: str) -> Variant:
+    values = {name: decode(stored) for name, stored in item.draws.items()}
+    issued = convention_of(item)
+    # The student keeps the convention they drew, as far as the corrected template still allows it.
+    values[CONVENTION] = max(new.conventions, key=lambda convention: sum(a == b for a, b in zip(convention, issued)))
+    for node in (*(node for node in new.draws if node.name not in values), *new.steps):
+        try:
+            values[node.name] = evaluate(node, values)
+        except ArithmeticError as error:
+            raise node.place.error(
+                f"this has no value for the numbers of {student}: {describe(error)}", "Correct it."
+            ) from None
+    check_answers(new, values)
+    shown = {
+        index: _same_options(old.parts[index], new.parts[index], stored)
+        if new.parts[index].options
+        else list(map(decode, stored))
+        for index, stored in item.options.items()
+    }
+    variant = Variant(new, values, shown)
+    if new.plant and not variant.planted():
+        raise new.parts[0].place.error(
+            f"the mistake planted for {student} no longer fits the steps", "Keep the steps' names and kinds."
+        )
+    return variant

@@ -1,0 +1,1 @@
+"""`quizgen solve`: an instructor's own table, worked round by round."""
