@@ -11,7 +11,7 @@
 #let ask(letter, points, body) = block(sticky: true, above: 1.1em, grid(columns: (1.8em, 1fr, auto), column-gutter: (0pt, 1em), strong(letter), body, soft(points)))
 #let slot(width: 27mm) = box(width: width, height: 8mm, stroke: 0.6pt, radius: 2pt)
 #let field(name) = box(inset: (left: 2mm), stack(spacing: 3pt, slot(), align(center, box(width: 27mm, soft(name)))))
-#let tick(round) = box(width: 3.2mm, height: 3.2mm, stroke: 0.6pt, radius: if round { 50% } else { 0pt }, baseline: 12%)
+#let tick(round) = box(width: 3.2mm, height: 3.2mm, stroke: 0.6pt, radius: if round { 50% } else { 0pt }, baseline: 12%) + h(0.4em)
 #let choices(..cells) = pad(left: 1.8em, grid(columns: (auto, 1fr), column-gutter: 0.6em, row-gutter: 0.75em, ..cells))
 #let data(columns, chosen: none, ..cells) = align(center, block(breakable: cells.pos().len() > 14 * columns, table(
   columns: columns, align: right + horizon, inset: (x: 7pt, y: 4pt),
@@ -20,9 +20,9 @@
   ..cells, table.hline(stroke: 0.9pt),
 )))
 #let picture(source, alt, width) = box(inset: (x: 1mm), image(bytes(source), format: "svg", alt: alt, width: width))
-#let working(body) = block(inset: (left: 1.8em), above: 0.7em, body)
-#let worked(body) = par(hanging-indent: 1.5em, leading: 0.9em, body)
-#let key(body) = block(inset: (left: 1.8em), box(inset: 5pt, stroke: 0.6pt + accent, radius: 2pt)[#text(fill: accent)[*Answer*] #h(0.4em) #body])
+#let working(sticky: false, body) = block(inset: (left: 1.8em), above: 1em, sticky: sticky, body)
+#let worked(body) = block(above: 1em, below: 1.1em, par(hanging-indent: 1.5em, leading: 1em, body))
+#let key(body) = block(above: 1.1em, inset: (left: 1.8em), box(inset: 5pt, stroke: 0.6pt + accent, radius: 2pt)[#text(fill: accent)[*Answer*] #h(0.4em) #body])
 #let sheet(title, who, body) = {
   set page(
     header: soft[#who #h(1fr) #title],

@@ -1,5 +1,6 @@
 {# One student's pages: the worksheet, or with `solutions` the key. paper.typ defines the functions used here. #}
 {% from "drawing.svg" import drawing %}
+{% macro room(part) %}{{ 8 * [part.effort, 3]|min }}{% endmacro %}
 {% macro figures(shown) %}
 {% if shown %}
 #align(center, block(breakable: false)[
@@ -9,8 +10,9 @@
 {%- endfor %}])
 {% endif %}
 {% endmacro %}
-#sheet({{ ((heading.title ~ ": worked key") if solutions else heading.title)|quoted }}, {{ ((heading.name ~ " · " if heading.name else "") ~ heading.student ~ (" · issue " ~ heading.stamp.issue if heading.stamp.issue > 1 else ""))|quoted }})[
-#block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1.2pt))[#text(size: 18pt, weight: "bold", {{ heading.title|quoted }}) #h(1fr) #{{ heading.points|quoted }}]
+{% set title = heading.title ~ ": worked key" if solutions else heading.title %}
+#sheet({{ title|quoted }}, {{ ((heading.name ~ " · " if heading.name else "") ~ heading.student ~ (" · issue " ~ heading.stamp.issue if heading.stamp.issue > 1 else ""))|quoted }})[
+#block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1.2pt))[#text(size: 18pt, weight: "bold", {{ title|quoted }}) #h(1fr) #{{ heading.points|quoted }}]
 {% if heading.instructions and not solutions %}
 
 {{ heading.instructions|typst }}
@@ -20,8 +22,12 @@
 {% for question in questions %}
 {% set solution = solutions[loop.index0] if solutions else none %}
 {% set tabled = [] if solution else question.parts|selectattr("in_table")|list %}
+{# Rough heights in millimetres. A problem that fits on a page is kept on one. #}
+{% set size = namespace(setting=28 + (question.statement|length + question.conventions|length + question.rounding|length) // 17 + question.rows|length * (11 if tabled else 6) + question.planted|length * 8 + (50 if question.figures else 0), parts=0) %}
+{% for part in question.parts %}{% set size.parts = size.parts + 12 + room(part)|int + 14 * ((part.fields|length + 4) // 5) * (part not in tabled) + 8 * part.options|length %}{% endfor %}
 
-#block(sticky: true, breakable: {{ "true" if question.statement|length > 1500 or question.rows|length > 14 else "false" }}, above: 1.7em)[
+#block(breakable: {{ "true" if solution or size.setting + size.parts > 235 else "false" }}, above: 1.9em)[
+#block(sticky: true, breakable: {{ "true" if size.setting > 190 else "false" }})[
 #problem({{ (question.number ~ ". " ~ question.title)|quoted }}, {{ question.points|quoted }})
 {{ question.statement|typst }}
 {% if question.rows %}
@@ -37,7 +43,7 @@
 {% if question.conventions %}
 #convention[{{ question.conventions|typst(true) }}]
 {% endif %}
-{% if question.rounding and not heading.rounding %}
+{% if question.rounding %}
 #soft({{ question.rounding|quoted }})
 {% endif %}
 ]
@@ -49,8 +55,8 @@
 {% if solution %}
 {% set worked = solution.answers[loop.index0] %}
 {% for title, blocks in worked.steps %}
-#working[
-{% if title %}#block(sticky: true, below: 0.7em, soft(emph({{ title|quoted }})))
+#working(sticky: {{ "true" if loop.last and blocks|length == 1 else "false" }})[
+{% if title %}#block(sticky: true, below: 0.9em, soft(emph({{ title|quoted }})))
 {% endif %}
 {% for block in blocks %}
 {% if block is equation %}
@@ -68,12 +74,13 @@
 {% endfor %}
 #key[{{ worked.key|typst(true) }}]
 {% elif part.fields or part.effort %}
-#block(breakable: false, width: 100%, inset: (top: {{ 4 + 9 * [part.effort, 4]|min + (9 if part in tabled else 0) }}mm), align(right)[{% if part not in tabled %}{% for field in part.fields %}#field({{ field|quoted }}){% endfor %}{% endif %}])
+#block(breakable: false, width: 100%, inset: (top: {{ room(part) }}mm), align(right)[{% for field in ([] if part in tabled else part.fields) %}#field({{ field|quoted }}){% else %}#box(height: 3mm){% endfor %}])
 {% endif %}
 {% endfor %}
 {% if solution and solution.commentary %}
 #block(inset: (left: 8pt, y: 2pt), stroke: (left: 2pt + silver))[{{ solution.commentary|typst }}]
 {% endif %}
 {{ figures(solution.figures) if solution else "" }}
+]
 {% endfor %}
 ]

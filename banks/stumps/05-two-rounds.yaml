@@ -3,14 +3,15 @@ objectives: [splits, updates, residuals]
 difficulty: hard
 convention: {scale: full}
 draw:
-  x: distinct(1, 9, size=4)
-  centre: integers(15, 40)
-  large: choice(1, -1) * integers(4, 9)
-  small: 3 * shuffled([nonzero(-1, 1), 0]) + nonzero(-1, 1) * choice(0, 3)
-  y: centre + large * [-1, -1, 1, 1] + [small[0], -small[0], small[1], -small[1]]
+  x: distinct(1, 9, size=5)
+  centre: integers(20, 40)
+  unit: choice(-4, -3, -2, 2, 3, 4)
+  pair: 3 * unit + 2 * nonzero(-2, 2) * [1, -1]
+  trio: -2 * unit + 2 * choice(1, -1) * shuffled(choice([-1, -1, 2], [-1, 0, 1]))
+  y: centre + choice(join(pair, trio), join(trio, pair))
   nu: 1
 require:
-  - t1 != t2 and all(round(F2, 2) == F2)
+  - all(round(F2, 1) == F2)
 steps:
   F0: start(y)
   r0: residuals(y, F0)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 from quizgen.boosting.exact import Q
 from quizgen.problems.expressions import CONVENTION
@@ -52,11 +53,12 @@ def store(position: int, variant: Variant) -> Item:
             for part in problem.parts
         ],
         _settings(variant.convention),
-        {
-            index: shown if problem.parts[index].options else list(map(encode, shown))
-            for index, shown in variant.shown.items()
-        },
+        [_stored_options(part, variant.shown.get(part.index, [])) for part in problem.parts] if variant.shown else [],
     )
+
+
+def _stored_options(part: Part, shown: list[Any]) -> list[Any]:
+    return shown if part.options else list(map(encode, shown))
 
 
 def restore(problem: Problem, item: Item) -> Variant:
@@ -64,7 +66,7 @@ def restore(problem: Problem, item: Item) -> Variant:
     values[CONVENTION] = convention_of(item)
     for node in problem.steps:
         values[node.name] = node.run(values)
-    return Variant(problem, values, {index: list(map(decode, shown)) for index, shown in item.options.items()})
+    return Variant(problem, values, {index: list(map(decode, shown)) for index, shown in enumerate(item.options) if shown})
 
 
 @lru_cache(maxsize=65536)

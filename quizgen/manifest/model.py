@@ -30,7 +30,7 @@ class Item(Stored):
     draws: dict[str, Any]
     answers: list[str]
     convention: dict[str, str] = {}
-    options: dict[int, list[Any]] = {}
+    options: list[list[Any]] = []  # for each part, where the problem has choices
 
 
 class Sheet(Stored):

@@ -18,7 +18,7 @@ class Heading(NamedTuple):
     student: str
     name: str
     points: str
-    rounding: str  # where every problem shares one rule
+    rounding: str  # the usual rule; a question keeps its own only where that differs
     skips: bool  # whether the sheet leaves out some of the set's problems
     stamp: dict[str, Any]  # what an answer file says about where it came from
 
@@ -27,15 +27,16 @@ def sheet_view(
     manifest: Manifest, student: Student, sheet: Sheet, variants: Sequence[Variant]
 ) -> tuple[Heading, list[Question]]:
     questions = [question(variant, item.problem) for variant, item in zip(variants, sheet.items)]
-    rules = {shown.rounding for shown in questions} - {""}
+    rules = [shown.rounding for shown in questions if shown.rounding]
+    usual = max(rules, key=rules.count, default="")
     heading = Heading(
         manifest.title,
         manifest.instructions,
         student.id,
         student.name,
         points_phrase(sum(variant.problem.points for variant in variants)),
-        rules.pop() if len(rules) == 1 else "",
+        usual if len(set(rules)) < 2 else f"{usual} Some problems state another number of places.",
         questions[-1].number > len(questions),
         {"quizgen": FORMAT, "set": manifest.set, "student": student.id, "issue": sheet.issue, "sheet": sheet.token},
     )
-    return heading, questions
+    return heading, [shown._replace(rounding="") if shown.rounding == usual else shown for shown in questions]

@@ -15,6 +15,8 @@ from .convention import Convention
 from .notation import BREAK, bracketed, decimal, equals, exact, is_short, listed, role_between, subscripted, symbol
 
 _TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
+_WORD = re.compile(r"(?<![{,])\\text|(?<!_)\{\\text")
+_DOT_BEFORE_LETTER = re.compile(r"\\cdot (?=[A-Za-z(]|\\(?!frac))")
 
 
 class Equation(NamedTuple):
@@ -72,7 +74,9 @@ def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozen
             elif in_sum and not piece.mode and piece.name in vectors:
                 tex = subscripted(tex, "i")
             written.append(f"{bracketed(tex, piece.role)} ")
-    return "".join(written)
+    formula = "".join(written)
+    # Letters are multiplied side by side, but words need the dot.
+    return formula if _WORD.search(formula) else _DOT_BEFORE_LETTER.sub("", formula)
 
 
 class Writer:
