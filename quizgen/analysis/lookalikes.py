@@ -36,7 +36,7 @@ class _Match(NamedTuple):
 
     labels: tuple[str, ...]
     classmates: int
-    count: int
+    size: int
     pattern: tuple[Any, ...]
 
 
@@ -107,13 +107,13 @@ def find_lookalikes(issued: IssuedSet, results: Sequence[Result]) -> list[Lookal
     for position, problems in _matches(issued, results):
         seen.update(match.pattern for matches in problems for match in matches)
         # Those for whom even a match on everything would be unremarkable can never be named, so need not be counted.
-        if others * math.prod(min(match.count for match in matches) / others for matches in problems) <= FALSE_ALARMS:
+        if others * math.prod(min(match.size for match in matches) / others for matches in problems) <= FALSE_ALARMS:
             able.append((position, problems))
     chances, suspects = np.zeros(_TOP + 1), []
     for position, problems in able:
         # A match weighs more the fewer classmates share it, and the fewer students have a match of its kind at all.
         weights = [
-            [round(-_STEPS * math.log(match.count / others * seen[match.pattern] / len(results))) for match in matches]
+            [round(-_STEPS * math.log(match.size / others * seen[match.pattern] / len(results))) for match in matches]
             for matches in problems
         ]
         own = others * _chance_of_at_least(problems, weights, others)
@@ -144,9 +144,9 @@ def _chance_of_at_least(problems: list[list[_Match]], weights: list[list[int]], 
     density[0] = 1
     for matches, scores in zip(problems, weights):
         spread = np.zeros(_TOP + 1 + max(scores))
-        spread[: _TOP + 1] = density * (1 - sum(match.count for match in matches) / others)
+        spread[: _TOP + 1] = density * (1 - sum(match.size for match in matches) / others)
         for match, score in zip(matches, scores):
-            spread[score : score + _TOP + 1] += density * (match.count / others)
+            spread[score : score + _TOP + 1] += density * (match.size / others)
         density = spread[: _TOP + 1]
         density[_TOP] = spread[_TOP:].sum()
     return np.cumsum(density[::-1])[::-1]

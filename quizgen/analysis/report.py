@@ -72,7 +72,7 @@ def build_report(issued: IssuedSet, everyone: Sequence[Result]) -> Report:
         ]
     ).reshape(-1, len(labels))
     possible = np.where(np.isnan(earned), np.nan, [float(part.points) for _, part in issued.parts.values()])
-    percents = [float(result.percent) for result in results] or [0.0]
+    percents = [float(result.percent or 0) for result in results] or [0.0]
     columns: dict[str, list[int]] = defaultdict(list)
     for column, (problem, _) in enumerate(issued.parts.values()):
         for objective in objectives_of(problem):

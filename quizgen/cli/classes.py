@@ -34,7 +34,8 @@ def demo(out: NewFolder = None) -> None:
     """Generate a small set and grade sample answers to it."""
     result = quizgen.demo(out)
     say(
-        f"Generated {len(result.generated.worksheets)} worksheets, and graded sample answers that include typical mistakes:"
+        f"Generated {len(result.generated.worksheets)} worksheets, and graded sample answers that include "
+        "typical mistakes:"
     )
     for student, _, marks, *_ in result.graded.results:
         earned, names = (

@@ -36,14 +36,16 @@ def some(lines: Sequence[str], most: int = 30) -> None:
 def _repeats(result: Generated) -> None:
     for problem, variants in result.repeated.items():
         say(
-            f"Note: {problem} has only {count(variants, 'variant')}, so some students share one; repeats are spread evenly."
+            f"Note: {problem} has only {count(variants, 'variant')}, so some students share one; repeats are "
+            "spread evenly."
         )
 
 
 def generated(result: Generated) -> None:
     folder = result.folder
     say(
-        f"{result.title}: wrote {count(len(result.worksheets), 'worksheet')} from {count(result.problems, 'problem')} to {folder}"
+        f"{result.title}: wrote {count(len(result.worksheets), 'worksheet')} from "
+        f"{count(result.problems, 'problem')} to {folder}"
     )
     say("  worksheets/     for students; share only this folder", "  keys/           worked solutions")
     if "pdf" in result.formats:
@@ -84,17 +86,20 @@ def graded(result: Graded) -> None:
         )
     if len(report.mastery) > 1 and report.mastery[0][1] < 1:
         say(
-            f"Weakest objective: {report.mastery[0][0]} ({report.mastery[0][1]:.0%}){'; the class is too small to tell much' * report.too_small}."
+            f"Weakest objective: {report.mastery[0][0]} "
+            f"({report.mastery[0][1]:.0%}){'; the class is too small to tell much' * report.too_small}."
         )
     say(*(f"Check the key of {label}: {finding}." for label, finding in report.doubtful_keys), *report.harder_settings)
     if result.lookalikes:
         students = count(len({found.student for found in result.lookalikes}), "student")
         say(
-            f"lookalikes.csv lists {students} whose wrong answers fit another's numbers: evidence to look into, not proof. No mark was changed."
+            f"lookalikes.csv lists {students} whose wrong answers fit another's numbers: evidence to look "
+            "into, not proof. No mark was changed."
         )
     pages = f", feedback/ ({'with' if result.solutions else 'without'} solutions)" if result.feedback else ""
     say(
-        f"Wrote to {folder}: gradebook.csv, marks.csv, report.html{pages}{f', {result.upload.name}' if result.upload else ''}"
+        f"Wrote to {folder}: gradebook.csv, marks.csv, "
+        f"report.html{pages}{f', {result.upload.name}' if result.upload else ''}"
     )
     say(*result.notes)
     if result.reviews:
@@ -103,7 +108,8 @@ def graded(result: Graded) -> None:
         say("Next: mend the submissions or set marks in overrides.csv, then grade again.")
     else:
         say(
-            f"Next: read {folder / 'report.html'}{', and send each student their page from feedback.csv' * result.feedback}."
+            "Next: read "
+            f"{folder / 'report.html'}{', and send each student their page from feedback.csv' * result.feedback}."
         )
 
 
@@ -122,7 +128,8 @@ def corrected(result: Corrected) -> None:
     say(*result.notes)
     if result.applied:
         say(
-            "The worksheets, keys and any grades are rewritten, with the same numbers. The manifest keeps the old template."
+            "The worksheets, keys and any grades are rewritten, with the same numbers. The manifest keeps "
+            "the old template."
         )
     else:
         say("Nothing has been changed. Run this again with --apply to make the correction.")
@@ -131,7 +138,8 @@ def corrected(result: Corrected) -> None:
 def published(result: Published, wanted: int) -> None:
     size = result.path.stat().st_size / 1e6
     say(
-        f"Wrote {count(sum(n for _, n in result.variants), 'variant')} of {count(len(result.variants), 'problem')} to {result.path} ({size:.1f} MB)"
+        f"Wrote {count(sum(n for _, n in result.variants), 'variant')} of "
+        f"{count(len(result.variants), 'problem')} to {result.path} ({size:.1f} MB)"
     )
     say(
         *(f"Note: {problem} has only {count(n, 'variant')}." for problem, n in result.variants if n < wanted),
@@ -147,7 +155,8 @@ def checked(results: Sequence[Checked]) -> None:
             say(f"ok    {result.source}: a valid assignment")
         else:
             say(
-                f"ok    {result.source}: {result.kept:.{0 if result.kept > 0.02 else 2}%} of draws kept, {result.counted} {count(result.variants, 'variant')}"
+                f"ok    {result.source}: {result.kept:.{0 if result.kept > 0.02 else 2}%} of draws kept, "
+                f"{result.counted} {count(result.variants, 'variant')}"
             )
         if result.inseparable:
             say(f"        cannot be separated from the key, so the right answer wins: {'; '.join(result.inseparable)}")

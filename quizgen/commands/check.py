@@ -139,7 +139,13 @@ def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
             for key in keys
         )
         if 20 * tiny > len(dealt):
-            yield f"part {part.letter}: the answer is too small for {places} places in {tiny / len(dealt):.0%} of variants"
+            yield (
+                f"part {part.letter}: the answer is too small for {places} places in "
+                f"{tiny / len(dealt):.0%} of variants"
+            )
     commonest, times = Counter(answers).most_common(1)[0]
     if times / len(dealt) > (0.8 if part.options else 0.5):
-        yield f"part {part.letter}: the answer hardly varies and can be guessed ({commonest[:50]} in {times / len(dealt):.0%} of variants)"
+        yield (
+            f"part {part.letter}: the answer hardly varies and can be guessed ({commonest[:50]} in "
+            f"{times / len(dealt):.0%} of variants)"
+        )

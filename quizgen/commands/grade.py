@@ -151,7 +151,8 @@ def _work_to_grade(
         collation.reviews[:0] = [review for review in earlier.reviews if review.student not in resent]
     elif earlier and not replace and (dropped := gradebook.dropped_work(earlier, collation)):
         raise InputError(
-            f"holds work by {count(len(dropped), 'student')} that these files would drop ({excerpt(', '.join(dropped))})",
+            f"holds work by {count(len(dropped), 'student')} that these files would drop "
+            f"({excerpt(', '.join(dropped))})",
             "Pass the earlier files too, or use --merge to add these to what is graded, or --replace to drop it.",
             target / "gradebook.csv",
         )

@@ -20,7 +20,8 @@ from .common import AnyPath, Progress, default_path, one_of, seed_or_secret, sil
 
 _ADVICE = {
     "moodle": [
-        "Moodle cannot give follow-through credit: each blank is marked on its own, so one mistake can cost marks twice.",
+        "Moodle cannot give follow-through credit: each blank is marked on its own, so one mistake can cost "
+        "marks twice.",
         "Moodle reads 1/2 as 1, so the questions ask for decimals.",
         "To import: Question bank, Import, Moodle XML format, with 'Get category from file' ticked. Then, in a quiz, "
         "add one random question from each problem's category and set its mark.",

@@ -136,7 +136,10 @@ def _gradient(
     )
     settings = rf"The learning rate is $\nu = {given(rate)}$, and trees have depth {growth.depth}."
     if second_order:
-        settings += rf" Also $\lambda = {given(growth.penalty)}$, $\gamma = {given(growth.gamma)}$, and the minimum child weight is ${given(growth.min_weight)}$."
+        settings += (
+            rf" Also $\lambda = {given(growth.penalty)}$, $\gamma = {given(growth.gamma)}$, and the "
+            rf"minimum child weight is ${given(growth.min_weight)}$."
+        )
     return _Run(method, data, rules, first, history, sections, settings)
 
 

@@ -98,8 +98,8 @@ def read_typed_file(text: str, place: Place) -> Submission | None:
             if headings.meaning(match[1]) in (headings.ID, headings.EMAIL):
                 submission.who += (match[2].strip(),)
             elif part := headings.part_label(match[1]):
-                if submission.answers.setdefault(part[0], _filled(match[2])) != _filled(match[2]):
-                    submission.answers[part[0]] += f" or {_filled(match[2])}"
+                both = submission.answers.get(part[0], ""), _filled(match[2])
+                submission.answers[part[0]] = " or ".join(dict.fromkeys(filter(None, both)))
     return submission if submission.answers else None
 
 

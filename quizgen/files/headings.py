@@ -8,7 +8,8 @@ from .tables import key_of
 ID, EMAIL, NAME, FIRST, LAST, TIME, STARTED, PART, ANSWER = "id email name first last time started part answer".split()  # noqa: SIM905
 
 _MEANINGS = {
-    ID: r"(?:your|whatisyour|enteryour|pleaseenteryour)?(?:students?|student(?:id|number|no|nr|code|idnumber)|id|idnumber|sid|uid"
+    ID: r"(?:your|whatisyour|enteryour|pleaseenteryour)?(?:students?|student(?:id|number|no|nr|code|idnumber)"
+    r"|id|idnumber|sid|uid"
     r"|user(?:name|id)?|login(?:id)?|netid|sisuserid|sisloginid|orgdefinedid|matric(?:ulation)?(?:number|no)?|matrikelnummer"
     r"|(?:candidate|roll|registration)(?:id|number|no))\d?",
     EMAIL: r"(?:your|student|university|adresse|enderecode|indirizzo)?e?mail(?:address|adresse|adres)?\d?"
@@ -16,7 +17,8 @@ _MEANINGS = {
     NAME: r"(?:your|student|full|display)?name\d?",
     FIRST: r"(?:first|given|fore)names?|first|vorname|prenom|nombre",
     LAST: r"(?:last|family|sur)name|last|nachname|nom|apellidos?",
-    TIME: r"timestamp|time|date|datetime|submitted(?:at|on)?|submission(?:time|date)|completiontime|completed|lastmodifiedtime"
+    TIME: r"timestamp|time|date|datetime|submitted(?:at|on)?|submission(?:time|date)|completiontime|completed"
+    r"|lastmodifiedtime"
     r"|marcatemporal|marcadetiempo|horodat(?:eur|age)|zeitstempel|carimbodedatahora|fertigstellungszeit|heuredefin|horadefinalizacion",
     STARTED: r"starttime|startzeit|heurededebut|horadeinicio",
     PART: r"parts?|question|item|label",

@@ -63,7 +63,10 @@ def staged(folder: Path) -> Iterator[Stage]:
     except OSError as error:
         names = [Path(name) for name in (error.filename2, error.filename) if isinstance(name, str | Path)]
         at = next((name for name in names if _PREFIX not in str(name)), folder)
-        mend = "Close it if it is open in another program, and check the permissions and the free space. Nothing was changed."
+        mend = (
+            "Close it if it is open in another program, and check the permissions and the free space. "
+            "Nothing was changed."
+        )
         raise InputError(f"cannot be written: {error.strerror}", mend, at) from None
     finally:
         if root and not (root / _JOURNAL).exists():

@@ -101,7 +101,7 @@ def _table(name: str, rows: Iterable[Row], score: Callable[[list[str]], int], se
     width = len(header.cells)
     if width > limits.COLUMNS:
         raise InputError(f"has over {limits.COLUMNS:,} columns", "Remove those that are not needed.", name, header.line)
-    body = []
+    body: list[Row] = []
     for row in (*top[top.index(header) + 1 :], *rows):
         if row.cells == header.cells:
             continue

@@ -25,7 +25,7 @@ _PATIENCE = 50  # how much longer to search once the requirements are known to b
 
 
 def evaluate(node: Node, scope: Scope, check: bool = True) -> Any:
-    """A node's value. An ArithmeticError passes through, since other numbers may work; other faults are the author's."""
+    """A node's value. An ArithmeticError passes through, since other numbers may work."""
     try:
         if check and node.call:
             _check_arguments(node, scope)

@@ -54,7 +54,7 @@ def _plant(variant: Variant, random: Random) -> bool:
 
 
 def _listed(variant: Variant, part: Part, random: Random) -> list[int] | str:
-    right, wrong, texts = [], [], set()
+    right, wrong, texts = list[int](), list[int](), set()
     for number, option in enumerate(part.options):
         try:
             holds = option.holds(variant.values)

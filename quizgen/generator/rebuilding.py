@@ -57,7 +57,8 @@ def rebuilt(old: Problem, new: Problem, item: Item, student: str) -> Variant:
         index: _same_options(old.parts[index], new.parts[index], stored)
         if new.parts[index].options
         else list(map(decode, stored))
-        for index, stored in enumerate(item.options) if stored
+        for index, stored in enumerate(item.options)
+        if stored
     }
     variant = Variant(new, values, shown)
     if new.plant and not variant.planted():

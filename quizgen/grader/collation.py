@@ -113,7 +113,10 @@ def _resolve(student: str, sent: list[Submission], reviews: list[Review]) -> Wor
         answers[label] = candidates[-1].answers[label]
     for places, labels in undecided.items():
         where = "; ".join(map(str, places[-5:]))
-        reason = f"repeated submissions differ on {', '.join(labels)}, and no times show which is the latest ({where}). The last is marked for now"
+        reason = (
+            f"repeated submissions differ on {', '.join(labels)}, and no times show which is the latest "
+            f"({where}). The last is marked for now"
+        )
         reviews.append(Review(student, labels[0] if len(labels) == 1 else "", reason))
     last = _latest(sent)[-1]
     return Work(answers, issue, last.time, last.day_first)

@@ -28,7 +28,7 @@ class Grader:
     def grade(self, student: Student, work: Work | None) -> Result:
         raised = len(self.reviews)
         own = self.overrides.get(student.id, {})
-        sheet, marks = student.sheets[-1], {}
+        sheet, marks = student.sheets[-1], dict[str, Mark]()
         if work:
             sheet, marks = self._best_sheet(student, work)
         elif own:  # marks given by hand, as for work done on paper

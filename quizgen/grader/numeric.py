@@ -49,15 +49,8 @@ def mark_numeric(attempt: Attempt, part: Part, text: str, key: str, readings: li
     judgements = [_judge(attempt, part, reading) for reading in readings]
     best = max(judgements, key=_merit) if len(judgements) > 1 else judgements[0]
     explained = bool(best.share or best.slips or best.rounding or CARRIED in best.verdicts)
-    shown_key, first = printed_key(part, key, attempt.problem.places), best.reading[0]
-    truth = attempt.variant.values[part.answer]
-    if (
-        not explained
-        and len(best.reading) == 1
-        and first.denominator == 1
-        and first.numerator in _DATE_SERIALS
-        and abs(rows(truth)[0]) < 1000
-    ):
+    shown_key = printed_key(part, key, attempt.problem.places)
+    if not explained and _is_date_serial(best.reading, attempt.variant.values[part.answer]):
         return unreadable(part, text, shown_key, DATE)
     undecided = not explained and "," in text and len(best.reading) == 1
     read_as = " or ".join(map(read_as_text, readings)) if undecided else read_as_text(best.reading)
@@ -69,6 +62,13 @@ def mark_numeric(attempt: Attempt, part: Part, text: str, key: str, readings: li
     points = part.points * best.share
     return Mark(
         text, read_as, shown_key, points, part.points, verdict, tuple(dict.fromkeys(names)), reasons, best.reading
+    )
+
+
+def _is_date_serial(reading: Reading, key: Numbers) -> bool:
+    first = reading[0] or ZERO
+    return (
+        len(reading) == 1 and first.denominator == 1 and first.numerator in _DATE_SERIALS and abs(rows(key)[0]) < 1000
     )
 
 
@@ -182,7 +182,8 @@ def _reasons(attempt: Attempt, part: Part, judgement: _Judgement) -> tuple[str, 
         if verdict in verdicts and len(set(verdicts)) > 1:
             found = [str(at) for at, own in enumerate(verdicts, 1) if own == verdict]
             reasons.append(
-                f"{'Number' if len(found) == 1 else 'Numbers'} {', '.join(found)} of {len(verdicts)} {'is' if len(found) == 1 else 'are'} {words}."
+                f"{'Number' if len(found) == 1 else 'Numbers'} {', '.join(found)} of {len(verdicts)} "
+                f"{'is' if len(found) == 1 else 'are'} {words}."
             )
     if CARRIED in verdicts:
         reasons.append(

@@ -42,11 +42,16 @@ _WORDS = re.compile(
     r"|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?)\.?$|^round\b(?= \d+$)"
     r"|\(?\b(?:to )?\d ?d\.?p\.?\)?$"
 )
-_MONTHS = "jan|ene|gen|feb|fév|fev|mar|mär|mrz|apr|avr|abr|may|mai|mag|jun|jui|giu|jul|lug|aug|aoû|ago|sep|set|oct|okt|ott|out|nov|dec|déc|dez|dic"
+_MONTHS = (
+    "jan|ene|gen|feb|fév|fev|mar|mär|mrz|apr|avr|abr|may|mai|mag|jun|jui|giu|jul|lug|aug|aoû|ago|sep"
+    "|set|oct|okt|ott|out|nov|dec|déc|dez|dic"
+)
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
 _DATE = re.compile(
-    rf"(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|{_DAY}([-/.]){_DAY}\2(?:19|20)\d\d|{_DAY}([/.]){_DAY}\3\d\d)(?:[ t]\d\d?:\d\d.*)?"
-    rf"|\d\d?[-/. ]+(?:{_MONTHS})[^\W\d]*\.?(?:[-/ ]\d+)?|(?:{_MONTHS})[^\W\d]*[-/. ]+\d+(?:,? \d+)?|(?:\d+年)?\d+月\d+日"
+    rf"(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|{_DAY}([-/.]){_DAY}\2(?:19|20)\d\d"
+    rf"|{_DAY}([/.]){_DAY}\3\d\d)(?:[ t]\d\d?:\d\d.*)?"
+    rf"|\d\d?[-/. ]+(?:{_MONTHS})[^\W\d]*\.?(?:[-/ ]\d+)?|(?:{_MONTHS})[^\W\d]*[-/. ]+\d+(?:,? \d+)?"
+    r"|(?:\d+年)?\d+月\d+日"
 )
 
 

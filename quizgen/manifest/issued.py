@@ -66,7 +66,9 @@ def restore(problem: Problem, item: Item) -> Variant:
     values[CONVENTION] = convention_of(item)
     for node in problem.steps:
         values[node.name] = node.run(values)
-    return Variant(problem, values, {index: list(map(decode, shown)) for index, shown in enumerate(item.options) if shown})
+    return Variant(
+        problem, values, {index: list(map(decode, shown)) for index, shown in enumerate(item.options) if shown}
+    )
 
 
 @lru_cache(maxsize=65536)

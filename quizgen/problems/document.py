@@ -26,6 +26,10 @@ def read_yaml(path: Path) -> str:
         raise InputError("is not UTF-8 text", "Save the file as UTF-8.", path, line) from None
 
 
+def _line(event: Any) -> int:
+    return event.start_mark.line + 1
+
+
 class Document:
     """A mapping of plain dicts, lists and strings, with the line of each. Keys with empty values are left out."""
 
@@ -68,10 +72,10 @@ class Document:
         return Place(self.file, self._lines.get(route, 1))
 
     def _value(self, event: Any, route: Route) -> Any:
-        place = Place(self.file, event.start_mark.line + 1)
+        place = Place(self.file, _line(event))
         block = isinstance(event, yaml.ScalarEvent) and event.style in ("|", ">")
         if block or route not in self._lines:
-            self._lines[route] = event.start_mark.line + 1 + block
+            self._lines[route] = _line(event) + block
         size_before, deepest_before = self._size, self._deepest
         self._deepest = len(route)
         if isinstance(event, yaml.AliasEvent):
@@ -108,13 +112,13 @@ class Document:
             if isinstance(start, yaml.SequenceStartEvent):
                 items.append(self._value(event, (*route, len(items))))
                 continue
-            place = Place(self.file, event.start_mark.line + 1)
+            place = Place(self.file, _line(event))
             if not isinstance(event, yaml.ScalarEvent):
                 raise place.error("a key must be a plain word", "Put single quotes around text that starts with {{.")
             key = event.value
             if key in entries:
                 raise place.error(f"'{excerpt(key)}' appears twice", "Rename or remove one of them.")
-            self._lines[(*route, key)] = event.start_mark.line + 1
+            self._lines[(*route, key)] = _line(event)
             value = self._value(next(self._events), (*route, key))
             if key == "<<" and isinstance(value, dict):
                 merged = value

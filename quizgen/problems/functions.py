@@ -183,6 +183,10 @@ def _round(value: Numbers, places: Q = exact.ZERO) -> Numbers:
     return elementwise(lambda item: exact.round_to(item, int(places)))(value)
 
 
+def _where(test: Any, a: Numbers, b: Numbers) -> Numbers:
+    return np.where(test, a, b) if type(test) is Vector else a if test else b
+
+
 def _flat(*values: Numbers) -> list[Any]:
     return [item for value in values for item in rows(value)]
 
@@ -229,6 +233,6 @@ HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
     "join": (lambda *parts: bounded(array(*_flat(*parts))), "join(a, b, ...)", "numbers and vectors, end to end"),
     "repeat": (lambda a, n: array(*[a] * _length(n)), "repeat(a, n)", "n copies of a number"),
     "sequence": (lambda n: vector(map(Q, range(1, _length(n) + 1))), "sequence(n)", "1, 2, ..., n"),
-    "where": (lambda test, a, b: np.where(test, a, b)[()], "where(conditions, a, b)", "a where each holds, else b"),
+    "where": (_where, "where(conditions, a, b)", "a where each holds, else b"),
     "branch": (_branch, "branch(feature, t, left, right)", "a tree; features count from 1, and a leaf is a number"),
 }

@@ -45,7 +45,7 @@ def _bare(node: ast.expr, mode: str) -> tuple[str, int]:
         case ast.Name(id=name):
             return f"<{name}{'!' if mode == '!' else ''}>", _ATOM
         case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=position)) if type(position) is Q:
-            return f"<{name}#{position}>", _ATOM
+            return f"<{name}#{position!s}>", _ATOM
         case ast.UnaryOp(op=ast.USub()):
             return f"-{_write(node.operand, _PRODUCT, mode)}", _SUM
         case ast.BinOp(op=ast.Div()):

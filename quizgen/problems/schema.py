@@ -159,7 +159,7 @@ def validate(document: Document, model: type[Spec]) -> Spec:
     keys = [key for key in route if isinstance(key, str)]
 
     def fields(depth: int) -> dict[str, Any]:
-        holder = _HOLDERS.get(keys[depth], model) if len(keys) >= -depth else model
+        holder: Any = _HOLDERS.get(keys[depth], model) if len(keys) >= -depth else model
         return {known.encode_name: known.type for known in msgspec.structs.fields(holder)}
 
     if unknown := re.search(r"unknown field `(.*)`", cause, re.DOTALL):

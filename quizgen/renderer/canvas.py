@@ -38,7 +38,7 @@ def _groups(layouts: Layouts, position: int, bank: Bank, image: Images) -> list[
             )
             setting = layouts.render("platforms/canvas-question.html", question=asked, parts=so_far, image=image)
             for at, field in enumerate(ask.fields or [""]):
-                item = {
+                item: dict[str, Any] = {
                     "text": setting,
                     "feedback": feedback,
                     "ask": ask,

@@ -104,7 +104,7 @@ def markdown_tex(tex: str) -> str:
 def to_markdown(text: str, inline: bool = False) -> str:
     pieces = MATH.split(text)
     written = []
-    for prose, shown, within in zip(pieces[::3], [*pieces[1::3], None], [*pieces[2::3], None]):
+    for prose, shown, within in zip(pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""]):
         written.append(re.sub(r"(?<!\\)([$<]|!(?=\[))", r"\\\1", prose))
         if shown or within:
             tex = markdown_tex(shown or within)

@@ -38,7 +38,7 @@ class Printer:
         )
 
     def submit(self, title: str, bodies: Sequence[str], double_sided: bool = False) -> "Future[bytes]":
-        """One PDF of some students' pages. Typst runs outside the interpreter lock, so this goes on in the background."""
+        """One PDF of some students' pages. Typst runs outside the interpreter lock, so in the background."""
         source = self.layouts.render(
             "paper.typ", title=title, paper=self.paper, bodies=bodies, double_sided=double_sided
         )
@@ -47,7 +47,7 @@ class Printer:
     def _compile(self, source: str) -> bytes:
         # Searching the system's fonts is slow and differs between machines, so it is done only where needed.
         system = bool(_OTHER_SCRIPTS.search(source))
-        compilers = self._own.__dict__
+        compilers = self._own.__dict__.setdefault("compilers", {})
         if system not in compilers:
             compilers[system] = self._typst.Compiler(root=self._root, ignore_system_fonts=not system)
         try:

@@ -83,7 +83,8 @@ def _html(element: Element) -> str:
         case "code":
             return f"#raw({quoted(element.text or '')});"
         case "ul" | "ol":
-            return f"#{'list' if element.tag == 'ul' else 'enum'}({', '.join(f'[{_children(item)}]' for item in element)});"
+            items = ", ".join(f"[{_children(item)}]" for item in element)
+            return f"#{'list' if element.tag == 'ul' else 'enum'}({items});"
         case "table":
             cells = [f"[{_children(cell)}]" for row in element.iter("tr") for cell in row]
             return f"#data({len(next(element.iter('tr')))}, {', '.join(cells)});"

@@ -155,7 +155,8 @@ class Narrator:
                     (
                         "",
                         [
-                            r"The stump is perfect, so boosting stops. Its $\alpha$ would be infinite, and is recorded as 1."
+                            r"The stump is perfect, so boosting stops. Its $\alpha$ would be infinite, and is "
+                            r"recorded as 1."
                         ],
                     )
                 )

@@ -99,6 +99,6 @@ def changed(convention: Convention, settings: tuple[tuple[str, Any], ...]) -> Co
         if name in CHOICES:
             if value not in CHOICES[name]:
                 raise ValueError(f"'{name}' cannot be '{value}'. {suggest(str(value), CHOICES[name])}")
-        elif not isinstance(value, Q) or value <= 0 or (name == "q" and value >= 1):
+        elif type(value) is not Q or value <= 0 or (name == "q" and value >= 1):
             raise ValueError(f"'{name}' must be a number {'between 0 and 1' if name == 'q' else 'above 0'}")
     return convention._replace(**dict(settings))

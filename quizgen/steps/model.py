@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from .convention import Convention
-from .writer import Writer
 
 Formula = Callable[..., Any]  # takes the convention, then the step's arguments
 AnyFormula = TypeVar("AnyFormula", bound=Formula)

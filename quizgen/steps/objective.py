@@ -15,6 +15,10 @@ def _squares(r: Numbers) -> Q:
     return sum([item * item for item in rows(r)], ZERO)
 
 
+def _scaled(c: Convention, summed: Q, n: Q | int) -> Q:
+    return c.reduced(summed * c.factor, n)
+
+
 def _weight(c: Convention, halved: bool = True) -> str:
     """The factor in front of a sum over rows."""
     half = halved and c.scale == "half"
@@ -37,7 +41,7 @@ def _misread_conventions(target: Step, size: Formula, losses: str = "") -> None:
 @step("Loss", "scale reduce", kind="loss")
 def squared_loss(c: Convention, r: Numbers) -> Q:
     """The squared loss of residuals r, under the convention's scale and reduction."""
-    return loss_from_sse(c, _squares(r), len(rows(r)))
+    return _scaled(c, _squares(r), len(rows(r)))
 
 
 @squared_loss.working
@@ -45,7 +49,7 @@ def _(w: Writer, r: Numbers) -> None:
     w.derive(_weight(w.c) + "[[<r>^2]]", n=Q(len(rows(r))))
 
 
-squared_loss.multiple = lambda c, r: loss_from_sse(c, ONE, len(rows(r)))
+squared_loss.multiple = lambda c, r: _scaled(c, ONE, len(rows(r)))
 _misread_conventions(squared_loss, lambda r: len(rows(r)))
 
 
@@ -83,7 +87,7 @@ _misplace_squares(sse)
 @step("Loss", "scale reduce", kind="loss")
 def loss_from_sse(c: Convention, S: Q, n: Q) -> Q:
     """The squared loss of n rows whose squared residuals add up to S."""
-    return c.reduced(S * c.factor, n)
+    return _scaled(c, S, n)
 
 
 loss_from_sse.shown_as(lambda c: _weight(c) + "<S>")

@@ -101,7 +101,7 @@ def split_gain(c: Convention, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) ->
 def _(w: Writer, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> None:
     scores = {}
     nodes = [(f"S_{letter}", side, lead) for letter, side, lead in named_sides(w, x, t)]
-    for name, side, lead in [*nodes, ("S", slice(None), "The parent, with every row:")]:
+    for name, side, lead in [*nodes, ("S", nodes[0][1] | nodes[1][1], "The parent, with every row:")]:
         weights = spread(h, len(g))[side]
         scores[name] = node_score(w.c, g[side], weights, lam)
         w.say(lead)

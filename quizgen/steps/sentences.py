@@ -116,7 +116,10 @@ def sentence(topic: str, c: Convention) -> str:
             )
         case "alpha":
             half = r"\tfrac{1}{2}" if c.alpha == "half" else ""
-            return rf"A classifier with error $\epsilon$ has the vote weight $\alpha = {half}\ln((1 - \epsilon)/\epsilon)$."
+            return (
+                rf"A classifier with error $\epsilon$ has the vote weight $\alpha = {half}\ln((1 - "
+                r"\epsilon)/\epsilon)$."
+            )
         case "reweight":
             if c.alpha == "half":
                 return r"Before normalising, each weight is multiplied by $e^{-\alpha y h}$."

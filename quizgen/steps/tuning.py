@@ -19,6 +19,10 @@ def _idle_rounds(curve: Vector) -> list[int]:
     return [last - losses.index(min(losses[: last + 1])) for last in range(len(losses))]
 
 
+def _stop(curve: Vector, patience: Q) -> Q:
+    return Q(next((number for number, idle in enumerate(_idle_rounds(curve), 1) if idle >= patience), len(curve)))
+
+
 @step("Best round", "best-round", kind="round")
 def best_round(c: Convention, curve: Vector) -> Q:
     """The first round at which a curve of losses is lowest."""
@@ -35,7 +39,7 @@ best_round.mistake("last-round", lambda c, curve: Q(len(curve)), "is the last ro
 best_round.mistake("off-by-one", lambda c, curve: best_round(c, curve) - 1, "counts from 0; rounds count from 1")
 best_round.mistake(
     "first-dip",
-    lambda c, curve: stopping_round(c, curve, ONE) - 1,
+    lambda c, curve: _stop(curve, ONE) - 1,
     "is where the loss first turns up; it falls lower later",
 )
 
@@ -43,7 +47,7 @@ best_round.mistake(
 @step("Stopping round", "best-round patience", kind="round")
 def stopping_round(c: Convention, curve: Vector, patience: Q) -> Q:
     """The last round that is trained when early stopping waits `patience` rounds for an improvement."""
-    return Q(next((number for number, idle in enumerate(_idle_rounds(curve), 1) if idle >= patience), len(curve)))
+    return _stop(curve, patience)
 
 
 @stopping_round.working
