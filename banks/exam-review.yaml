@@ -10,4 +10,4 @@ problems:
   - adaboost/new-weights
   - tuning/early-stopping
   - concepts/choosing-a-loss
-  - concepts/find-the-mistake-in-a-gain
+  - concepts/find-the-mistake-in-a-leaf

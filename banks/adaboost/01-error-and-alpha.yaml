@@ -1,4 +1,4 @@
-title: A classifier's error and its say
+title: A classifier's error and vote weight
 objectives: [adaboost-weights]
 difficulty: easy
 convention: {alpha: [half, full]}

@@ -1,7 +1,7 @@
 title: What each tree is fitted to
 objectives: [residuals, gradients]
 difficulty: easy
-statement: A gradient boosting model is trained with half squared error, starting from the mean.
+statement: A gradient boosting model is trained with half squared error, starting from the mean and adding each tree with a positive learning rate.
 parts:
   - ask: Which statements are true?
     type: multi-select

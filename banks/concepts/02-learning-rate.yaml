@@ -14,7 +14,7 @@ parts:
       - {text: A round can make one training row's error larger., correct: true, why: A row can share a leaf with rows whose residuals have the other sign.}
       - {text: Changing the rate can change where later trees split., correct: true, why: It changes the residuals that they are fitted to.}
       - {text: The first tree's splits do not depend on the rate., correct: true, why: The rate is applied only after that tree is fitted.}
-      - {text: The best number of rounds is where the training loss is lowest., mistake: training-curve, why: 'The training loss keeps falling, so only held-out rows can tell.'}
+      - {text: The model does best on new rows where its training loss is lowest., mistake: training-curve, why: 'The training loss keeps falling, so only held-out rows can tell.'}
       - {text: Halving the rate and doubling the rounds always gives exactly the same model., why: 'The models are often close, but the trees see different residuals.'}
       - {text: Enough shrinkage rules out overfitting however many rounds are run., why: Shrinkage slows overfitting; it does not prevent it.}
       - {text: Each round multiplies the whole earlier prediction by the rate., mistake: shrunk-start, why: Only the new tree's output is shrunk.}

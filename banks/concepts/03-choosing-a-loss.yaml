@@ -19,7 +19,7 @@ parts:
   - ask: Which of these changes when the loss is changed and all else is kept?
     show: 4
     options:
-      - {text: The targets that each tree is fitted to, correct: true, why: They are the loss's negative gradients.}
+      - {text: The pseudo-residuals that each tree is fitted to, correct: true, why: They are the loss's negative gradients.}
       - {text: The best starting constant, correct: true, why: It may be a mean or a median or a quantile.}
       - {text: The rule for a leaf's value, correct: true, why: A leaf aims to minimise the chosen loss.}
       - {text: That trees are added one at a time, why: The loop is the same for every loss.}

@@ -1,7 +1,9 @@
 title: What λ, γ and child weight do
 objectives: [regularisation, second-order]
 difficulty: medium
-statement: 'In a second-order tree, a leaf with gradient sum $G$ and Hessian sum $H \gt 0$ has the weight $-G/(H + \lambda)$.'
+statement: 'In a second-order tree, a leaf with gradient sum $G$ and Hessian sum $H \gt 0$ has the weight $-G/(H + \lambda)$.
+  A split needs a gain of at least $\gamma$, and each side needs the minimum child weight. Consider one tree, with
+  its gradients fixed.'
 parts:
   - ask: Which statements are true?
     type: multi-select

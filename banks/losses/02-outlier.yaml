@@ -4,7 +4,7 @@ difficulty: medium
 convention: {delta: [2, 3]}
 draw:
   F: integers(10, 30, size=4)
-  y: F + shuffled(join(choice(-1, 1), choice(-1.5, 1.5), choice(-5, -4, 4, 5), integers(40, 90)))
+  y: F + shuffled(join(choice(-1, 1), choice(-1.5, 1.5), -integers(4, 6), integers(40, 90)))
 steps:
   g_squared: negative_gradient(y, F, loss='squared')
   g_absolute: negative_gradient(y, F, loss='absolute')

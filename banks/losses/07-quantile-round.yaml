@@ -17,8 +17,8 @@ steps:
 symbols: {leaves: v}
 statement: >
   A bus company wants a journey time, in minutes, that most trips will beat. It starts from a constant, and adds
-  a stump that splits the route number at ${{ t }}$, with learning rate $\nu = {{ nu }}$.
-table: {x: Route $x$, y: Time $y$}
+  a stump that splits the number of stops at ${{ t }}$, with learning rate $\nu = {{ nu }}$.
+table: {x: Stops $x$, y: Time $y$}
 figures:
   - {type: fit, x: x, y: y, rounds: [F0, F1]}
 parts:

@@ -21,12 +21,12 @@ steps:
   p: probability(F1)
 symbols: {leaves: v, x_new: x}
 statement: >
-  Predict whether a customer leaves ($y = 1$) from their number of complaints. Start from a constant, and fit a stump
+  Predict whether a customer cancels ($y = 1$) from their number of complaints. Start from a constant, and fit a stump
   to the negative gradients. Then set its leaves by the rule below, and add it with $\nu = {{ nu }}$.
-table: {x: Complaints $x$, y: Left $y$}
+table: {x: Complaints $x$, y: Cancelled $y$}
 parts:
   - {answer: F0, ask: Find the starting score.}
   - {answer: t, ask: Find the stump's threshold.}
   - {answer: leaves, ask: 'Find the leaf values, before the learning rate is applied.', labels: [left, right], points: 2}
-  - {answer: p, ask: 'After this round, find the probability of leaving for a customer with $x = {{ x_new }}$.', points: 2}
+  - {answer: p, ask: 'After this round, find the probability of cancelling for a customer with $x = {{ x_new }}$.', points: 2}
 solution: Trees add to the log-odds, never to the probability, so the probability always stays between 0 and 1.

@@ -23,5 +23,5 @@ table: {x: Age $x$, y: Claims $y$}
 parts:
   - {answer: F0, ask: Find the starting score.}
   - {answer: leaves, ask: 'Find the leaf values, before the learning rate is applied.', labels: [left, right], points: 2}
-  - {answer: mu, ask: Find the expected count on each side after this round., labels: [left, right], points: 2}
+  - {answer: mu, ask: Find the expected count on each side of the threshold after this round., labels: [left, right], points: 2}
 solution: A tree adds to the log of the count, so it multiplies the count itself, which can never turn negative.

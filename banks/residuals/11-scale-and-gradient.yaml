@@ -1,7 +1,7 @@
-title: The half in the loss, and the gradient
+title: The gradient without the half
 objectives: [gradients, loss]
 difficulty: medium
-convention: {scale: [half, full]}
+convention: {scale: full}
 draw:
   y: integers(8, 40, size=2)
   F: y - nonzero(-7, 7, size=2)
@@ -11,7 +11,7 @@ steps:
   g: negative_gradient(y, F)
 statement: >
   Two policies had claim costs $y = {{ y }}$, in hundreds of dollars, against predictions $F = {{ F }}$.
-  Check how the loss is defined below.
+  This library leaves the half out of its loss.
 parts:
   - {answer: r, ask: Find the residuals.}
   - {answer: J, ask: Find the loss of the data set.}

@@ -12,7 +12,7 @@ steps:
   best: best_round(valid)
   stop: stopping_round(valid, patience)
 statement: >
-  Row $m$ of the table holds a model's losses after round $m$. Early stopping has a patience of ${{ patience }}$ rounds.
+  Row $m$ of the table holds a model's losses after round $m$, from a run without early stopping.
 table: {train: Training loss, valid: Validation loss}
 mistakes:
   training-curve:
@@ -22,5 +22,5 @@ figures:
   - {type: curve, series: {training: train, validation: valid}}
 parts:
   - {answer: best, ask: 'After which round is the model likely to do best on new data?'}
-  - {answer: stop, ask: 'Which is the last round that is trained before early stopping ends the run?'}
+  - {answer: stop, ask: 'With early stopping and a patience of ${{ patience }}$ rounds, which would be the last round trained?'}
 solution: The training loss never turns up, so it cannot say when to stop. Patience keeps one noisy round from ending the run.

@@ -15,7 +15,7 @@ steps:
 symbols: {share: s, left: r_m, nu_half: \nu}
 statement: >
   One claim has a residual of $r = {{ r }}$ dollars. It has a leaf to itself in every tree, so each tree outputs
-  exactly its current residual. The learning rate is $\nu = {{ nu }}$.
+  exactly its current residual. The learning rate is $\nu = {{ nu }}$. Do not round between rounds.
 parts:
   - {answer: left, ask: 'Find its residual after ${{ m }}$ rounds.'}
   - {answer: M, ask: 'Find the fewest rounds after which at most {{ percent }}% of the first residual is left.'}

@@ -15,11 +15,11 @@ steps:
   D_low: partial_dependence(T, X, 1, low)
   D_high: partial_dependence(T, X, 1, high)
   effect: D_high - D_low
-statement: The tree below is a whole model of rents, in hundreds of dollars. The table holds the flats that it was fitted to.
+statement: The tree below is a whole model of rents, in hundreds of dollars. The table holds the flats to average over.
 table: {x1: Rooms $x_1$, x2: Distance $x_2$}
 figures:
   - {type: tree, tree: T, caption: The model}
 parts:
   - {answer: D_low, ask: 'Find the partial dependence on rooms at $x_1 = {{ low }}$.', points: 2}
   - {answer: D_high, ask: 'Find it at $x_1 = {{ high }}$.', points: 2}
-  - {answer: effect, ask: 'By how much does the partial dependence rise from the first to the second?'}
+  - {answer: effect, ask: 'Find the change in partial dependence, from (a) to (b).'}

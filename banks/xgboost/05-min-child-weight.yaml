@@ -19,5 +19,5 @@ statement: >
 table: {x: Age $x$, g: Gradient $g$, h: Hessian $h$}
 parts:
   - {answer: t, ask: Find the threshold of the allowed split with the highest gain., points: 2}
-  - {answer: w, ask: Find its leaf weights., labels: [left, right], points: 2}
+  - {answer: w, ask: Find the weights of its two leaves., labels: [left, right], points: 2}
 solution: The minimum child weight bounds the sum of Hessians, not the number of rows.

@@ -25,4 +25,4 @@ table: {x: Age $x$, y: Failed $y$}
 parts:
   - {answer: g, ask: Find each row's gradient $g$.}
   - {answer: w, ask: 'Find the leaf weights, before the learning rate is applied.', labels: [left, right], points: 2}
-  - {answer: p, ask: Find the probability of failure on each side after this round., labels: [left, right], points: 2}
+  - {answer: p, ask: Find the probability of failure on each side of the threshold after this round., labels: [left, right], points: 2}

@@ -43,6 +43,11 @@ def _plant(variant: Variant, random: Random) -> bool:
         (step,), scope = slip.replaced, variant.after(slip)
         if not all(is_numeric(scope.get(node.name)) for node in problem.worked):
             continue
+        # If the mistake left every asked value as it should be, the sheet would show the key.
+        if problem.asked and not any(
+            own is slip for part in problem.parts if not part.options for own, _ in variant.mistaken(part)
+        ):
+            continue
         rivals = [
             variant.after(other).get(step) for other in single if step in other.replaced and other.names != slip.names
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import Numbers, Q, Vector, round_to, rows, vector
+from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, round_to, rows, vector
 from quizgen.manifest.issued import printed_key
 from quizgen.problems.expressions import Scope
 from quizgen.problems.model import Part, Slip
@@ -164,6 +164,7 @@ def _rounding_charge(attempt: Attempt, part: Part) -> tuple[str, str]:
 def _remember(attempt: Attempt, part: Part, judgement: _Judgement) -> None:
     trail = attempt.trail
     trail.charge(list(judgement.slips))
+    trail.unexplained = trail.unexplained or (WRONG in judgement.verdicts and not judgement.slips)
     if judgement.rounding:
         trail.charged.add(_rounding_charge(attempt, part))
     typed = _shaped(

@@ -50,6 +50,7 @@ class Trail:
         self.meant: dict[str, Any] = {}  # and the unrounded values that they stand for
         self.astray: dict[str, Part] = {}  # those that are not right
         self.trivial: list[Part] = []  # wrong answers of all zeros, from which nothing is carried
+        self.unexplained = False  # whether any of them is wrong in a way that no known mistake explains
         self.made: dict[str, Run] = {}  # the steps that earlier mistakes replaced
         self.charged: set[tuple[str, str]] = set()
         self.rounded = False  # whether any earlier answer was typed to fewer digits than it has
@@ -97,7 +98,7 @@ class Trail:
         replaced.update({name: _fixed(answers[name]) for name in pinned})
         scope = self.variant.recompute(replaced, part)
         route = _route(self.problem, part, known)
-        if self.astray and self._is_trivial(scope, route, part):
+        if self.unexplained and self._is_trivial(scope, route, part):
             return
         if not loosely or self.rounded:
             yield scope

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice, product
+from itertools import accumulate, islice, product
 
 from quizgen import limits
 from quizgen.boosting.exact import Q
@@ -105,7 +105,8 @@ def _split(text: str, separator: str) -> list[str]:
 def _unwrap(text: str) -> str:
     for _ in range(3):
         match = _WRAPPED.fullmatch(text)
-        if not match or ")" in re.sub(r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)", "", match[1]):
+        # In "(1), (2)" the first and last brackets are not a pair.
+        if not match or min(accumulate((sign == "(") - (sign == ")") for sign in match[1]), default=0) < 0:
             break
         text = match[1].strip(" ")
     return text

@@ -73,7 +73,7 @@ class Calculation:
         """Make part of an expression a step of its own, so that it gets its working and its mistakes."""
         name, tex = f"_{len(self.symbols)}_{tree.col_offset}_{tree.end_col_offset}", symbol(hint)
         while tex in self.symbols.values():
-            tex = f"{{{tex}}}'"
+            tex = f"{{{tex}'}}"
         self._add(name, tree, tex, place)
         return ast.Name(name, ast.Load())
 

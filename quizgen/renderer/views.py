@@ -19,7 +19,7 @@ from quizgen.steps.writer import Block
 from .figures import Figure, problem_figures
 from .markup import to_html
 
-MULTI_SELECT_RULE = "Choose all that are true; each wrong choice cancels a right one."
+MULTI_SELECT_RULE = "Choose all that are true, which may be just one; each wrong choice cancels a right one."
 
 
 class Ask(NamedTuple):

@@ -21,9 +21,9 @@ from .dataset import Dataset
 
 Titled = tuple[str, list[Block]]
 _TOPICS = {
-    "gradient": "loss link reduce start order corner split least-squares no-gain boundary leaf update",
-    "xgboost": "loss link reduce start split weight gain prune child-weight no-gain boundary update",
-    "adaboost": "ada-error split criterion boundary alpha ada-weights ada-vote",
+    "gradient": "loss link reduce start order corner split features least-squares no-gain boundary leaf update",
+    "xgboost": "loss link reduce start split features weight gain prune child-weight no-gain boundary update",
+    "adaboost": "ada-error split features criterion boundary alpha ada-weights ada-vote",
 }
 
 

@@ -192,7 +192,7 @@ log_loss.mistake("wrong-log-base", lambda c, y, p: log_loss(c, y, p) / log(Q(10)
 log_loss.mistake("wrong-class", lambda c, y, p: -log(p), r"uses $-\ln p$ for every row; where $y = 0$, use $1 - p$")
 
 
-@step("Change in each row's loss", "scale", kind="loss")
+@step("Change in each row's loss", "scale residual", kind="loss")
 def loss_change(c: Convention, r: Numbers, correction: Numbers) -> Numbers:
     """How a correction changes each row's squared loss: -rc + c²/2 under the half scale."""
     return Squared(c.factor).change(r, correction)

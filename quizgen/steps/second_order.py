@@ -168,7 +168,7 @@ best_gain_split.mistake(
 )
 
 
-@step("Regularised tree", "split weight gain prune child-weight no-gain", kind="second-order")
+@step("Regularised tree", "split features weight gain prune child-weight no-gain", kind="second-order")
 def regularised_tree(
     c: Convention, X: Features, g: Vector, h: Numbers, lam: Q, gamma: Q, depth: Q, min_weight: Q = ZERO
 ) -> Tree:

@@ -9,25 +9,25 @@ from .notation import decimal, exact
 
 _FIXED = {
     "residual": "A residual is $r = y - F$.",
-    "update": r"An update adds the learning rate times the tree's output: $F + \nu h$.",
+    "update": r"An update adds $\nu$ times the tree's output to the prediction, where $\nu$ is the learning rate.",
     "ensemble": "Every tree's output is multiplied by the learning rate; the starting value is not.",
     "sse": "The SSE is the plain sum of squared errors, with no half and no averaging.",
-    "split": "Candidate thresholds lie midway between adjacent values of a feature. "
-    "Of equally good splits, take the lowest threshold of the first feature.",
-    "least-squares": "A tree takes the split that leaves the smallest sum of squared errors in its targets.",
-    "mean-leaf": "A leaf's value is the mean of its targets.",
+    "split": "Candidate thresholds lie midway between adjacent values; of equally good ones, take the lowest.",
+    "features": "Of equally good features, take the first.",
+    "least-squares": "A tree takes the split with the smallest sum of squared errors in the values it is fitted to.",
+    "mean-leaf": "A leaf holds the mean, over its rows, of what the tree is fitted to.",
     "no-gain": "A node whose best split gains nothing stays a leaf.",
     "log-odds": r"The score $F$ is the log-odds: $p = 1/(1 + e^{-F})$.",
     "log-link": r"The score $F$ is the log of the expected count: $\mu = e^{F}$.",
     "weight": r"With $G$ and $H$ the sums of the gradients $g = \partial \ell / \partial F$ and of the Hessians "
-    r"in a node, its leaf weight is $-G/(H + \lambda)$.",
+    r"$h = \partial^2 \ell / \partial F^2$ in a node, its leaf weight is $-G/(H + \lambda)$.",
     "child-weight": "A split is allowed only if each side's sum of Hessians is at least the minimum child weight.",
     "ada-error": "Labels and outputs are $+1$ or $-1$. The error is the share of the total weight on wrong rows.",
     "ada-weights": r"New weights are normalised to sum to 1, which makes them proportional to $w/\epsilon$ on "
     r"wrong rows and $w/(1 - \epsilon)$ on right ones, for an error $\epsilon$.",
     "ada-vote": r"The score is $\sum_m \alpha_m h_m(x)$, and its sign is the predicted class.",
     "best-round": "Rounds count from 1. A round improves only if its loss is strictly below the best so far.",
-    "patience": "Training stops at the end of the round that makes the run without improvement equal the patience.",
+    "patience": "Training stops once as many rounds in a row as the patience have failed to improve.",
     "importance": "A feature's importance is its share of the total gain of all splits.",
     "dependence": "Partial dependence is the mean output over all rows, with the feature set to the given value.",
 }
@@ -69,10 +69,13 @@ def _leaf(c: Convention) -> str:
     if c.loss == "huber":
         return (
             "A leaf's value is the median $m$ of its residuals $y - F$, plus the mean of their "
-            r"deviations from $m$, each clipped to $\pm\delta$."
+            r"signed deviations from $m$, each clipped to $\pm\delta$."
         )
     if c.loss in ("log", "poisson"):
-        return "A leaf's value is one Newton step: the sum of its negative gradients over the sum of its Hessians."
+        return (
+            "A leaf's value is one Newton step: over its rows, "
+            r"the sum of $-\partial \ell / \partial F$ divided by the sum of $\partial^2 \ell / \partial F^2$."
+        )
     return "A leaf's value is the constant that, added to its rows' predictions, minimises their loss."
 
 
@@ -95,7 +98,7 @@ def sentence(topic: str, c: Convention) -> str:
         case "corner":
             return _corner(c)
         case "start":
-            rule = "the median" if c.loss == "huber" else "the constant with the least loss"
+            rule = "the median" if c.loss == "huber" else "the constant with the least total loss"
             return f"Boosting starts from {rule}."
         case "leaf":
             return _leaf(c)
@@ -105,7 +108,7 @@ def sentence(topic: str, c: Convention) -> str:
             scaled = "**half** of " if c.gain == "half" else ""
             return (
                 rf"A node scores $S = G^2/(H + \lambda)$. A split's gain is {scaled}$S_L + S_R - S$, the children's "
-                rf"scores less the parent's{'' if scaled else ', with **no half**'}; $\gamma$ is not subtracted."
+                rf"scores less the parent's{'' if scaled else ', with **no half**'}."
             )
         case "prune":
             weak = r"below $\gamma$" if c.equal_gain == "keep" else r"at most $\gamma$"
@@ -127,7 +130,7 @@ def sentence(topic: str, c: Convention) -> str:
         case "criterion":
             if c.criterion == "gini":
                 return "The stump has the least weighted Gini impurity; each side predicts its weighted majority."
-            return "The stump has the least weighted error, and predicts $+1$ on one side and $-1$ on the other."
+            return "The stump has the least weighted error; it predicts $+1$ on either side and $-1$ on the other."
     return _FIXED[topic]
 
 

@@ -63,7 +63,7 @@ def has_tie(searches: Sequence[Search]) -> bool:
     return any(search.kept and len(search.best) > 1 for search in searches)
 
 
-@step("Tree", "split least-squares mean-leaf no-gain", kind="split")
+@step("Tree", "split features least-squares mean-leaf no-gain", kind="split")
 def fit_tree(c: Convention, X: Features, r: Vector, depth: Q) -> Tree:
     """The least-squares tree for targets r, grown greedily to a depth counted in levels. X is x or [x1, x2, ...]."""
     return _grown(X, r, depth)[0]

@@ -1,0 +1,117 @@
+"""Small helpers for driving quizgen as its users do."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+from itertools import count
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+import quizgen
+
+ROOT = Path(__file__).parent.parent
+FIVE = ROOT / "benchmarks" / "five"
+BANKS = ["residuals", "stumps", "losses", "xgboost", "adaboost", "tuning", "concepts"]
+BUILT_IN = [listing.source for listing in quizgen.list_problems(BANKS)]
+
+# By hand: r = (2, -3, 2), F_new = (8.5, 16.5, 19), r_new = (1.5, -2.5, 1), J = 17/6, J_new = 19/12.
+UPDATE = """
+    title: An update
+    objectives: [updates]
+    draw: {y: [10, 14, 20], F: [8, 17, 18], h: [1, -1, 2], nu: 0.5}
+    steps:
+      r: residuals(y, F)
+      J: squared_loss(r)
+      F_new: update(F, h, nu)
+      r_new: residuals(y, F_new)
+      J_new: squared_loss(r_new)
+    mistakes:
+      stale-residuals: {r_new: r}
+    statement: $y = {{ y }}$, $F = {{ F }}$, $h = {{ h }}$, $\\nu = {{ nu }}$.
+    parts:
+      - {answer: r, ask: 'Residuals?', points: 3}
+      - {answer: J, ask: 'Loss?'}
+      - {answer: r_new, ask: 'New residuals?', points: 3}
+      - {answer: J_new, ask: 'New loss?'}
+"""
+UPDATE_KEY = ["2, -3, 2", "17/6", "1.5, -2.5, 1", "19/12"]
+_names = count()
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(dedent(text).lstrip("\n"), encoding="utf-8")
+    return path
+
+
+def write_rows(name, rows, encoding="utf-8", **dialect):
+    with open(name, "w", encoding=encoding, newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return Path(name)
+
+
+def read_rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def by_student(path):
+    return {row["student"]: row for row in read_rows(path)}
+
+
+def snapshot(folder):
+    return {p.relative_to(folder).as_posix(): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()}
+
+
+def manifest(folder):
+    return json.loads((Path(folder) / "manifest.json").read_text(encoding="utf-8"))
+
+
+def items(folder, problem=0):
+    """Each student's current numbers and answers for one problem."""
+    return [student["sheets"][-1]["items"][problem] for student in manifest(folder)["students"]]
+
+
+def exact(stored):
+    """A stored number or vector, as fractions."""
+    return [Fraction(word) for word in stored[1:-1].split()] if stored[0] == "[" else Fraction(stored)
+
+
+def issue(template, assignment="", **options):
+    """Generate a set from a template's text, optionally through an assignment's settings."""
+    name = f"case{next(_names)}"
+    source = write(f"{name}.yaml", template)
+    if assignment:
+        source = write(f"{name}-set.yaml", f"title: Set\nproblems: [{name}.yaml]\n{dedent(assignment)}")
+    return quizgen.generate(source, name, **{"seed": "test", **options}).folder
+
+
+def mark(template, answers, assignment=""):
+    """The rows of marks.csv for one student's answers to one problem."""
+    folder = issue(template, assignment)
+    labels = [f"1{letter}" for letter in "abcdefgh"[: len(answers)]]
+    quizgen.grade(folder, write_rows(folder / "in.csv", [["student", *labels], ["s001", *answers]]))
+    return read_rows(folder / "grades" / "marks.csv")
+
+
+def outcome(rows):
+    return [(row["verdict"], float(row["points"]), row["mistake"]) for row in rows]
+
+
+def cli(*arguments, **options):
+    command = [sys.executable, "-m", "quizgen", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, **options)
+
+
+def program(*names):
+    """The path of a program that some tests need. They skip without it, except in CI."""
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on the PATH")

@@ -1,0 +1,94 @@
+"""Every built-in problem: its printed key, its working, its variety, and how its mistakes are marked."""
+
+import re
+
+import pytest
+from simulation import mistake_trial
+from support import BANKS, BUILT_IN, by_student, exact, items, read_rows, write_rows
+
+import quizgen
+from quizgen.generator.separation import TIE, clashes
+from quizgen.generator.sheets import variants
+from quizgen.grader.typed import read_numbers
+from quizgen.problems.assignment import load_sources
+from quizgen.problems.explanation import working
+from quizgen.steps.notation import BREAK
+from quizgen.steps.writer import Equation
+
+
+def test_each_bank_has_its_share_of_tagged_problems():
+    for bank, least in zip(BANKS, (9, 6, 8, 5, 4, 4, 6)):
+        listings = quizgen.list_problems(bank)
+        assert len(listings) >= least
+        assert all(listing.objectives and listing.difficulty for listing in listings)
+
+
+def test_check_finds_no_error_or_warning():
+    assert [
+        (found.source, found.error, found.warnings)
+        for found in quizgen.check(variants=60)
+        if found.error or found.warnings
+    ] == []
+
+
+@pytest.mark.parametrize("bank", BANKS)
+def test_the_answers_as_printed_in_the_key_score_full_marks(bank):
+    folder = quizgen.generate(bank, "set", students=40, seed=bank, formats="md").folder
+    table = []
+    for person in read_rows(folder / "students.csv"):
+        key = (folder / person["worksheet"].replace("worksheets", "keys")).read_text(encoding="utf-8")
+        assert not re.search(r"- -\d|\+ -\d|-0(?![.\d])|-0\.0+(?!\d)|\d\.\d{9}", key)
+        for label, printed in re.findall(r"\*\*Key (\w+):\*\* (.*)", key):
+            # A student copies the last thing printed: the rounded number, or the letters.
+            table.append(
+                [
+                    person["student"],
+                    label,
+                    printed.split(r"\approx")[-1].strip("$ ") if printed[0] == "$" else printed.split(":")[0],
+                ]
+            )
+    quizgen.grade(folder, write_rows("typed.csv", [["student", "part", "answer"], *table]), feedback=False)
+    assert {row["percent"] for row in read_rows(folder / "grades/gradebook.csv")} == {"100"}
+    quizgen.grade(folder, folder / "answers.csv", "again", feedback=False)
+    assert {(row["percent"], row["status"]) for row in by_student("again/gradebook.csv").values()} == {
+        ("100", "graded")
+    }
+
+
+@pytest.mark.parametrize("source", BUILT_IN)
+def test_one_mistake_is_named_unpaid_and_charged_once(source):
+    tally = mistake_trial(source, 40, "test")
+    made = tally.pop("mistakes", 0)
+    assert not +tally
+    assert made or source.startswith("concepts")
+
+
+def test_each_printed_substitution_comes_to_its_printed_result():
+    checked = 0
+    for problem in load_sources(BANKS).problems:
+        for variant in variants(problem, 5, "working"):
+            assert not any(clash.level == TIE for clash in clashes(variant))
+            for block in (
+                block for node in problem.worked for block in working(variant, node) if isinstance(block, Equation)
+            ):
+                _, *links = re.split(rf"{re.escape(BREAK)}(?:=|\\approx) ", block.tex)
+                if len(links) > 1 and not re.search(r"mathrm|lvert", links[0]):
+                    length = links[-1].count(",") + 1
+                    worked, stated = (read_numbers(link, length)[0] for link in (links[0], links[-1]))
+                    assert list(map(float, worked)) == pytest.approx(
+                        list(map(float, stated)), abs=0.6 * 10**-problem.places, rel=2e-4
+                    ), block.tex
+                    checked += 1
+    assert checked > 500
+
+
+@pytest.mark.parametrize("source", ["residuals/one-row", "residuals/four-conventions", "tuning/rate-and-rounds"])
+def test_the_problems_with_fewest_variants_have_two_thousand(source):
+    (problem,) = load_sources(source).problems
+    assert len(list(variants(problem, 2000, "many"))) == 2000
+
+
+def test_an_update_sometimes_raises_the_loss():
+    folder = quizgen.generate("residuals/does-it-help", "set", students=60, seed="1").folder
+    rises = [exact(item["answers"][1]) > exact(item["answers"][0]) for item in items(folder)]
+    assert 15 < sum(rises) < 45

@@ -1,0 +1,114 @@
+"""Answers as people type them."""
+
+import csv
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import UPDATE, mark, read_rows
+
+from quizgen.grader.arithmetic import Unreadable
+from quizgen.grader.typed import read_numbers, read_options
+
+with open(Path(__file__).with_name("typed_answers.tsv"), encoding="utf-8", newline="") as file:
+    CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def problem(key, places=2):
+    return (
+        f"title: T\nplaces: {places}\ndraw: {{k: '{key}', n: 1}}\nparts: [{{answer: k, ask: K}}, {{answer: n, ask: N}}]"
+    )
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: ascii(case["typed"]))
+def test_table_of_cases(case):
+    row, _ = mark(problem(case["key"], case["places"]), [case["typed"], "1"])
+    verdict, _, cause = case["outcome"].partition(": ")
+    assert row["verdict"] + (f", named {row['mistake']}" if row["mistake"] else "") == verdict
+    reviews = read_rows(next(Path().glob("*/grades/review.csv")))
+    assert [cause in review["reason"] for review in reviews] == [True] * (verdict == "unreadable")
+
+
+@pytest.mark.parametrize(("key", "read_as"), [("1234", "1234"), ("1.234", "1.234"), ("7", "1234 or 1.234")])
+def test_read_as_shows_which_reading_counted(key, read_as):
+    assert mark(problem(key, 3), ["1,234"])[0]["read_as"] == read_as
+
+
+@pytest.mark.parametrize(
+    "text", ["02-Jan", "Jan-80", "1/2/2027", "02.01.2027", "2027-01-02 00:00:00", "46389", "02. Mrz"]
+)
+def test_a_date_goes_to_review_with_that_cause(text):
+    mark(UPDATE, ["2, -3, 2", text])
+    (review,) = read_rows(next(Path().glob("*/grades/review.csv")))
+    assert "date" in review["reason"]
+
+
+cents = st.integers(-(10**9), 10**9).map(lambda n: Fraction(n, 100))
+
+
+@given(
+    cents,
+    st.sampled_from([".", ".,", ",", ",.", ", ", ".'", ",\u202f"]),
+    st.sampled_from("-−–"),
+    st.sampled_from(["{}", "x = {}", "≈{}", " ({}) "]),
+)
+def test_any_decimal_is_read_back_in_any_style(value, marks, minus, frame):
+    text = f"{float(value):_.2f}".translate({ord("."): marks[0], ord("_"): marks[1:], ord("-"): minus})
+    assert read_numbers(frame.format(text)) == [(value,)]
+
+
+@given(
+    st.lists(st.fractions(-99, 99, max_denominator=40), min_size=2, max_size=6),
+    st.sampled_from([", ", ",", "; ", " ", "\n", "\t"]),
+    st.sampled_from(["{}", "({})", "[{}]", "v = ({})"]),
+)
+def test_any_vector_is_read_back(values, separator, frame):
+    assert tuple(values) in read_numbers(frame.format(separator.join(map(str, values))), len(values))
+
+
+PIECES = [*"0123456789.,;+-*/^()[]{}=%e \n\\_'x²½√−٣:", "**", "ln", "exp", "frac", "999", "or", "r1", "1e9", "c(", "\0"]
+
+
+@settings(max_examples=3000)
+@given(st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=25).map("".join)), st.integers(1, 4))
+def test_any_text_is_read_or_unreadable(text, length):
+    with suppress(Unreadable):
+        readings = read_numbers(text, length)
+        assert readings
+        assert all(len(reading) == length for reading in readings)
+    with suppress(Unreadable):
+        assert read_options(text, ["yes", "$x$", "no"], several=True) <= {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    "text", ["(" * 400, "-" * 400 + "1", "9" * 400, "exp(" * 90 + "9", "9^99^99", "1," * 100_000, "2^" * 200 + "2"]
+)
+def test_costly_answers_are_refused(text):
+    with pytest.raises(Unreadable):
+        read_numbers(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "chosen"),
+    [
+        ("b", {1}),
+        ("(B)", {1}),
+        ("A, C", {0, 2}),
+        ("ac", {0, 2}),
+        ("A and C", {0, 2}),
+        ("B. It falls", {1}),
+        ("it rises;it falls", {0, 1}),
+        ("cab", {2}),
+    ],
+)
+def test_options_by_letter_or_by_their_words(text, chosen):
+    assert read_options(text, ["It rises", "It falls", "cab"], several=True) == chosen
+
+
+@pytest.mark.parametrize("text", ["D", "A, B", "A or B", "2"])
+def test_a_single_choice_needs_exactly_one_known_option(text):
+    with pytest.raises(Unreadable):
+        read_options(text, ["x", "y", "z"], several=False)
