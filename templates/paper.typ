@@ -1,4 +1,3 @@
-#set document(title: {{ title|quoted }}, date: none)
 #set page(paper: "{{ paper }}", margin: (x: 20mm, top: 24mm, bottom: 20mm))
 #set text(size: 11pt, lang: "en", fill: rgb("#111111"))
 #set par(leading: 0.6em, spacing: 0.85em)
@@ -24,20 +23,12 @@
 #let worked(body) = block(above: 1em, below: 1.1em, par(hanging-indent: 1.5em, leading: 1em, body))
 #let key(body) = block(above: 1.1em, inset: (left: 1.8em), box(inset: 5pt, stroke: 0.6pt + accent, radius: 2pt)[#text(fill: accent)[*Answer*] #h(0.4em) #body])
 #let sheet(title, who, body) = {
-  set page(
-    header: soft[#who #h(1fr) #title],
-    footer: align(center, soft(context counter(page).display())),
-  )
-  counter(page).update(1)
+  set document(title: title, date: none)
+  set page(header: soft[#who #h(1fr) #title], footer: align(center, soft(context counter(page).display())))
   body
-  {% if double_sided %}
-  // The next student starts on a fresh leaf.
-  context if calc.odd(counter(page).get().first()) {
+  // An even number of pages starts the next student on a fresh leaf in a double-sided run.
+  context if calc.odd(here().page()) {
     pagebreak()
-    align(center, soft[This page is left blank for working.])
+    align(center, soft[Spare page for working])
   }
-  {% endif %}
 }
-{% for body in bodies %}
-{{ body }}
-{% endfor %}

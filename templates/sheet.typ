@@ -10,6 +10,7 @@
 {%- endfor %}])
 {% endif %}
 {% endmacro %}
+{% include "paper.typ" %}
 {% set title = heading.title ~ ": worked key" if solutions else heading.title %}
 #sheet({{ title|quoted }}, {{ ((heading.name ~ " · " if heading.name else "") ~ heading.student ~ (" · issue " ~ heading.stamp.issue if heading.stamp.issue > 1 else ""))|quoted }})[
 #block(width: 100%, inset: (bottom: 7pt), stroke: (bottom: 1.2pt))[#text(size: 18pt, weight: "bold", {{ title|quoted }}) #h(1fr) #{{ heading.points|quoted }}]

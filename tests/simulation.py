@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from quizgen.boosting.exact import Q, rows
-from quizgen.generator.sheets import SheetDealer
+from quizgen.generator.sheets import deal_sheets
 from quizgen.grader.collation import Work
 from quizgen.grader.grading import Grader
 from quizgen.grader.marking import mark_item
@@ -20,8 +20,8 @@ def deal_class(sources, size, seed):
     assignment = load_sources(sources)
     students = [Student(f"s{number}") for number in range(size)]
     issued = IssuedSet(Manifest(1, "set", seed, "Set", assignment.entries, students), assignment.problems)
-    dealer = SheetDealer(issued)
-    return issued, [dealer.deal(student)[2] for student in students]
+    deal_sheets(issued, students)
+    return issued, [[issued.variant(item) for item in student.sheets[0].items] for student in students]
 
 
 def typed(variant, scope):

@@ -7,22 +7,16 @@ from quizgen import limits
 from quizgen.errors import InputError, Place, count
 from quizgen.files.roster import folded, read_roster
 from quizgen.files.staging import Stage, staged
-from quizgen.generator.sheets import SheetDealer
+from quizgen.generator.sheets import deal_sheets
 from quizgen.grader.matching import Directory
 from quizgen.manifest.issued import IssuedSet
 from quizgen.manifest.model import Student
 from quizgen.problems.catalog import as_list
+from quizgen.workers import Progress, silently
 
-from .common import AnyPath, Progress, open_set, silently
+from .common import AnyPath, open_set
 from .generate import Generated, checked_formats, summarise
 from .set_files import blank_responses, write_lists, write_pages
-
-
-def _dealer(issued: IssuedSet) -> SheetDealer:
-    checked_formats(issued.manifest.formats)
-    dealer = SheetDealer(issued)
-    dealer.avoid(issued)
-    return dealer
 
 
 def add_students(
@@ -45,15 +39,16 @@ def add_students(
     late, notes = _newcomers(listed, before)
     if len(before) + len(late) > limits.STUDENTS:
         raise InputError(f"the set would have over {limits.STUDENTS:,} students", "Generate a second set.", folder)
-    dealer = _dealer(issued)
-    if late:
-        issued.manifest.students = [*before, *late]
-        batch = f"late-{len(before) + 1}"
-        with staged(folder) as stage:
-            write_pages(stage, issued, map(dealer.deal, progress(late, "Generating")), batch)
-            notes += _extend_responses(stage, issued, folder, before, late, batch)
-            write_lists(stage, issued)
-    return summarise(issued, folder, late, dealer, notes)
+    if not late:
+        return summarise(issued, folder, [], {}, notes)
+    checked_formats(issued.manifest.formats)
+    repeated = deal_sheets(issued, late, progress, used=issued.items_by_problem())
+    issued.manifest.students = [*before, *late]
+    with staged(folder) as stage:
+        write_pages(stage, issued, folder, [(student, student.sheets[-1]) for student in late], progress)
+        notes += _extend_responses(stage, issued, folder, before, late)
+        write_lists(stage, issued)
+    return summarise(issued, folder, late, repeated, notes)
 
 
 def _newcomers(listed: list[Student], before: list[Student]) -> tuple[list[Student], list[str]]:
@@ -67,16 +62,16 @@ def _newcomers(listed: list[Student], before: list[Student]) -> tuple[list[Stude
         elif folded(student.id) not in known:
             known.add(folded(student.id))
             late.append(student)
-    return late, [*notes, f"Passed over {count(len(listed) - len(late), 'student')} already in the set."] if len(
-        late
-    ) < len(listed) else notes
+    if len(late) < len(listed):
+        notes.append(f"Passed over {count(len(listed) - len(late), 'student')} already in the set.")
+    return late, notes
 
 
 def _extend_responses(
-    stage: Stage, issued: IssuedSet, folder: Path, before: list[Student], late: list[Student], batch: str
+    stage: Stage, issued: IssuedSet, folder: Path, before: list[Student], late: list[Student]
 ) -> list[str]:
     """Add rows to the blank response files. One that has been filled in is left alone, and gets a companion."""
-    notes = []
+    notes, batch = [], f"late-{len(before) + 1}"
     everyone, only_late = blank_responses(issued, [*before, *late]), blank_responses(issued, late)
     for suffix, blank in blank_responses(issued, before).items():
         path = folder / f"responses.{suffix}"
@@ -93,11 +88,13 @@ def reissue(folder: AnyPath, student: str) -> Generated:
     folder = Path(folder)
     issued = open_set(folder)
     found = Directory(issued.manifest.students).require(student, Place(str(folder)))
-    dealer, old = _dealer(issued), found.sheets[-1]
-    dealt = dealer.deal(found, [item.problem for item in old.items])
-    with staged(folder) as stage:
-        write_pages(stage, issued, [dealt], class_name="")
-        write_lists(stage, issued)
-    return summarise(
-        issued, folder, [found], dealer, [f"Issue {old.issue} stays on record, and answers to it can still be graded."]
+    checked_formats(issued.manifest.formats)
+    old = found.sheets[-1]
+    repeated = deal_sheets(
+        issued, [found], positions={found.id: [item.problem for item in old.items]}, used=issued.items_by_problem()
     )
+    with staged(folder) as stage:
+        write_pages(stage, issued, folder, [(found, found.sheets[-1])], silently)
+        write_lists(stage, issued)
+    note = f"Issue {old.issue} stays on record, and answers to it can still be graded."
+    return summarise(issued, folder, [found], repeated, [note])

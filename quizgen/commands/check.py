@@ -21,8 +21,9 @@ from quizgen.renderer.views import check_texts, question, solution
 from quizgen.resources import BANKS
 from quizgen.steps.notation import given, plain
 from quizgen.steps.sentences import tolerance
+from quizgen.workers import Progress, each, silently
 
-from .common import Progress, silently, within
+from .common import within
 
 _TYPESET = 10  # variants that are also set as whole pages
 
@@ -46,12 +47,14 @@ def check(
     """Check each template or assignment in the sources, or every built-in one. One error does not stop the rest."""
     within(variants, 1, 100 * limits.VARIANTS, "--variants")
     names = catalog.as_list(sources) or [*(BANKS / bank for bank in catalog.banks()), BANKS]
-    seen: set[object] = set()
     paths = [path for source in names for path in catalog.find(source)]
-    return [checked for path in progress(paths, "Checking") for checked in _check_file(path, variants, seen)]
+    found = each(
+        lambda path: list(_check_file(path, variants, paths)), paths, variants * len(paths), progress, "Checking"
+    )
+    return [checked for own in found for checked in own]
 
 
-def _check_file(path: Path, count: int, seen: set[object]) -> Iterator[Checked]:
+def _check_file(path: Path, count: int, others: list[Path]) -> Iterator[Checked]:
     name = catalog.display_name(path)
     try:
         assignment = load_sources(path)
@@ -61,9 +64,9 @@ def _check_file(path: Path, count: int, seen: set[object]) -> Iterator[Checked]:
     if assignment.entries[0].file != name:
         yield Checked(name)
     for entry, problem in zip(assignment.entries, assignment.problems):
-        if (setting := (entry.text, entry.places, str(entry.convention))) in seen and entry.file != name:
-            continue
-        seen.add(setting)
+        unchanged = entry.places is None and not entry.convention
+        if entry.file != name and unchanged and entry.file in map(catalog.display_name, others):
+            continue  # it is checked in its own right
         try:
             yield _check_problem(problem, count)
         except InputError as error:

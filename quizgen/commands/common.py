@@ -2,24 +2,17 @@
 
 import re
 import secrets
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from quizgen.errors import InputError, excerpt, suggest
 from quizgen.files.staging import recover
 from quizgen.manifest.issued import IssuedSet
 
 AnyPath = str | PathLike[str]
-# Wraps the items of a long task, with a few words on what is being done.
-Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 _OUTPUT = Path("output")
-
-
-def silently(items: Sequence[Any], _: str) -> Iterable[Any]:
-    return items
 
 
 def seed_or_secret(seed: str | int | None) -> str:

@@ -19,11 +19,12 @@ from quizgen.problems import catalog
 from quizgen.problems.catalog import Source
 from quizgen.problems.template import Entry, load_problem
 from quizgen.renderer.views import check_texts
+from quizgen.workers import Progress, silently
 
-from .common import AnyPath, Progress, open_set, silently, within
+from .common import AnyPath, open_set, within
 from .generate import checked_formats
 from .grade import grade, open_record
-from .set_files import restored, write_lists, write_pages
+from .set_files import write_lists, write_pages
 
 
 @dataclass
@@ -72,16 +73,8 @@ def correct(
     )
     if apply and entries:
         checked_formats(new.manifest.formats)
-        students = new.manifest.students
         with staged(folder) as stage:
-            replaced = [
-                (s, sheet, [new.variant(item) for item in sheet.items]) for s in students for sheet in s.sheets[:-1]
-            ]
-            write_pages(stage, new, replaced, class_name="")
-            write_pages(stage, new, restored(new, progress(students, "Rewriting")))
-            for path in (*folder.glob("print/late-*.pdf"), *folder.glob("keys/late-*.pdf")):
-                if len(path.stem) < 20:  # not a student's own file; the class PDF now includes the late students
-                    stage.remove(path.relative_to(folder).as_posix())
+            write_pages(stage, new, folder, [(s, sheet) for s in new.manifest.students for sheet in s.sheets], progress)
             write_lists(stage, new)
         if record:
             grade(folder, out=target, feedback=(target / "feedback").exists(), progress=progress)

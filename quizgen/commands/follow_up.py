@@ -8,14 +8,14 @@ import msgspec
 from quizgen import limits
 from quizgen.analysis.needs import Chooser, needs_of
 from quizgen.errors import InputError
-from quizgen.generator.sheets import SheetDealer
 from quizgen.grader.grading import Grader
 from quizgen.grader.overrides import read_overrides
 from quizgen.manifest.issued import IssuedSet
 from quizgen.problems.assignment import load_sources
 from quizgen.problems.catalog import Source, as_list
+from quizgen.workers import Progress, silently
 
-from .common import AnyPath, Progress, open_set, seed_or_secret, silently, within
+from .common import AnyPath, open_set, seed_or_secret, within
 from .generate import Generated, checked_formats, issue
 from .grade import open_record
 
@@ -65,7 +65,7 @@ def follow_up(
         formats=checked_formats(as_list(formats) or old.manifest.formats),  # type: ignore[arg-type]
     )
     new = IssuedSet(manifest, [candidates[position] for position in used])
-    dealer = SheetDealer(new)
-    dealer.avoid(old, used)
+    positions = {student: [used[position] for position in own] for student, own in chosen.items()}
+    seen = {used[position]: items for position, items in old.items_by_problem().items() if position in used}
     target = Path(out) if out else folder.resolve().with_name(f"{folder.resolve().name}-follow-up")
-    return issue(new, target, progress, lambda student: [used[position] for position in chosen[student.id]], dealer)
+    return issue(new, target, progress, positions, seen)

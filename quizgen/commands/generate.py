@@ -1,6 +1,6 @@
 """Generating a set."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,14 +8,15 @@ from quizgen import limits
 from quizgen.errors import InputError
 from quizgen.files.roster import read_roster
 from quizgen.files.staging import recover, staged
-from quizgen.generator.sheets import SheetDealer
+from quizgen.generator.sheets import deal_sheets
 from quizgen.manifest.issued import IssuedSet
-from quizgen.manifest.model import FORMAT, MANIFEST, Manifest, Student, secret
+from quizgen.manifest.model import FORMAT, MANIFEST, Item, Manifest, Student, secret
 from quizgen.problems.assignment import load_sources
 from quizgen.problems.catalog import Source, as_list
 from quizgen.renderer.layouts import read_layouts
+from quizgen.workers import Progress, silently
 
-from .common import AnyPath, Progress, default_path, one_of, seed_or_secret, silently, within
+from .common import AnyPath, default_path, one_of, seed_or_secret, within
 from .set_files import FORMATS, write_lists, write_new_lists, write_pages
 
 _CONTENTS = (
@@ -93,9 +94,9 @@ def generate(
 def checked_formats(formats: str | Iterable[str]) -> list[str]:
     chosen = {one_of(str(form), FORMATS, "--format") for form in as_list(formats)} or {"html"}
     if "pdf" in chosen:
-        from quizgen.renderer.pdf import require_typst
+        from quizgen.renderer.pdf import require_extra
 
-        require_typst()
+        require_extra()
     return [form for form in FORMATS if form in chosen]
 
 
@@ -103,8 +104,8 @@ def issue(
     issued: IssuedSet,
     folder: Path,
     progress: Progress,
-    positions: Callable[[Student], Sequence[int] | None] = lambda _: None,
-    dealer: SheetDealer | None = None,
+    positions: Mapping[str, Collection[int]] | None = None,
+    used: Mapping[int, Sequence[Item]] | None = None,
 ) -> Generated:
     """Deal every student of a new manifest a sheet, and write the set."""
     manifest = issued.manifest
@@ -120,28 +121,21 @@ def issue(
                 folder,
             )
     content = [(entry.id, entry.text, entry.points, entry.places, entry.convention) for entry in manifest.problems]
-    manifest.set = secret(manifest.seed, "set", manifest.title, content, [student.id for student in manifest.students])[
-        :10
-    ]
-    dealer = dealer or SheetDealer(issued)
+    ids = [student.id for student in manifest.students]
+    manifest.set = secret(manifest.seed, "set", manifest.title, content, ids)[:10]
+    repeated = deal_sheets(issued, manifest.students, progress, positions, used)
     with staged(folder) as stage:
         for name in ("worksheets", "keys"):
             stage.replace_folder(name)
-        write_pages(
-            stage,
-            issued,
-            (dealer.deal(student, positions(student)) for student in progress(manifest.students, "Generating")),
-        )
+        write_pages(stage, issued, folder, [(student, student.sheets[-1]) for student in manifest.students], progress)
         write_new_lists(stage, issued)
         write_lists(stage, issued)
-    return summarise(issued, folder, manifest.students, dealer, [])
+    return summarise(issued, folder, manifest.students, repeated, [])
 
 
 def summarise(
-    issued: IssuedSet, folder: Path, students: Sequence[Student], dealer: SheetDealer, notes: list[str]
+    issued: IssuedSet, folder: Path, students: Sequence[Student], repeated: dict[str, int], notes: list[str]
 ) -> Generated:
     manifest, pages = issued.manifest, folder / "worksheets"
     worksheets = {student.id: pages / f"{student.stem()}.{manifest.formats[0]}" for student in students}
-    return Generated(
-        folder, manifest.title, len(issued.problems), manifest.formats, worksheets, dealer.repeated(), notes
-    )
+    return Generated(folder, manifest.title, len(issued.problems), manifest.formats, worksheets, repeated, notes)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -21,10 +22,12 @@ from quizgen.grader.marks import Result, Review
 from quizgen.grader.overrides import read_overrides
 from quizgen.grader.uploads import PLATFORMS, upload_file
 from quizgen.manifest.issued import IssuedSet
+from quizgen.manifest.model import Student
 from quizgen.problems.catalog import as_list
 from quizgen.renderer.layouts import Layouts
+from quizgen.workers import Progress, each, silently
 
-from .common import AnyPath, Progress, one_of, open_set, silently
+from .common import AnyPath, one_of, open_set
 from .feedback import feedback_page
 
 _CONTENTS = ("gradebook.csv", "marks.csv", "review.csv", "lookalikes.csv", "feedback", "feedback.csv", "report.html")
@@ -79,43 +82,19 @@ def grade(
         column=last.column if column is None else column,
     )
     grader = Grader(issued, read_overrides(folder, issued), collation.reviews, explain=feedback)
-    layouts, labels, results = Layouts(manifest.layouts), list(issued.parts), []
+    notes = list(collation.notes)
     with staged(target) as stage:
-        stage.replace_folder("feedback")
-        for student in progress(manifest.students, "Grading"):
-            results.append(result := grader.grade(student, record.work.get(student.id)))
-            if feedback and result.marks:
-                stage.write(
-                    f"feedback/{student.stem(result.sheet)}.{record.feedback}",
-                    feedback_page(issued, layouts, result, record.feedback, record.solutions),
-                )
-        record.rows = {result.student.id: gradebook.summary_row(result, labels) for result in results}
-        notes = collation.notes + (_keep_edits(stage, target, earlier) if earlier else [])
-        report, lookalikes = statistics.build_report(issued, results), find_lookalikes(issued, results)
-        limits = {"enough": statistics.ENOUGH_TO_COMPARE, "group": statistics.ENOUGH_IN_A_GROUP}
-        page = layouts.render(
-            "report.html",
-            title=manifest.title,
-            report=report,
-            lookalikes=lookalikes,
-            reviews=len(grader.reviews),
-            **limits,
-        )
-        stage.write("report.html", page)
-        stage.write(
-            "lookalikes.csv",
-            csv_bytes([Lookalike._fields, *((as_text(a), as_text(b), " ".join(parts)) for a, b, parts in lookalikes)]),
-        )
-        stage.write("review.csv", csv_bytes(gradebook.review_rows(grader.reviews)))
-        _write_tables(stage, issued, results, record, feedback)
+        results = _mark_class(stage, grader, record, progress)
+        reviews = [*collation.reviews, *(review for result in results for review in result.reviews)]
+        report, lookalikes = _write_report(stage, issued, results, reviews)
+        notes += _keep_edits(stage, target, earlier) if earlier else []
         if earlier and earlier.platform not in ("", record.platform):
             stage.remove(f"upload-{earlier.platform}.csv")  # it would hold stale grades
-    changes = gradebook.changes(earlier.rows, record.rows, labels) if earlier else None
+        _write_tables(stage, issued, results, record, feedback)
+    changes = gradebook.changes(earlier.rows, record.rows, list(issued.parts)) if earlier else None
     upload = target / f"upload-{record.platform}.csv" if record.platform else None
     notes += [f"To upload: {PLATFORMS[record.platform]}"] if upload else []
-    return Graded(
-        target, results, grader.reviews, report, lookalikes, changes, notes, feedback, record.solutions, upload
-    )
+    return Graded(target, results, reviews, report, lookalikes, changes, notes, feedback, record.solutions, upload)
 
 
 def open_record(folder: Path, target: Path, issued: IssuedSet) -> Record | None:
@@ -159,6 +138,55 @@ def _work_to_grade(
     return collation
 
 
+def _mark_class(stage: Stage, grader: Grader, record: Record, progress: Progress) -> list[Result]:
+    """Mark everyone, write marks.csv and any feedback, and put each student's row in the record."""
+    issued, students = grader.issued, grader.issued.manifest.students
+    layouts, labels = Layouts(issued.manifest.layouts), list(issued.parts)
+    stage.replace_folder("feedback")
+
+    def mark(student: Student) -> tuple[int, tuple[Any, ...], list[str], bytes]:
+        result = grader.grade(student, record.work.get(student.id))
+        if grader.explain and result.marks:
+            page = feedback_page(issued, layouts, result, record.feedback, record.solutions)
+            stage.write(f"feedback/{student.stem(result.sheet)}.{record.feedback}", page)
+        # A worker need not send back the student and the sheet, which are large and already known.
+        return (
+            result.sheet.issue,
+            result[2:],
+            gradebook.summary_row(result, labels),
+            csv_bytes(gradebook.mark_rows(result), start=False),
+        )
+
+    effort = len(record.work) * len(issued.problems) // (1 if grader.explain else 5)
+    issues, outcomes, rows, lines = zip(*each(mark, students, effort, progress, "Grading"))
+    stage.write("marks.csv", b"".join([csv_bytes([gradebook.MARK_COLUMNS]), *lines]))
+    record.rows = {student.id: row for student, row in zip(students, rows)}
+    return [
+        Result(student, student.sheets[issue - 1], *rest) for student, issue, rest in zip(students, issues, outcomes)
+    ]
+
+
+def _write_report(
+    stage: Stage, issued: IssuedSet, results: list[Result], reviews: list[Review]
+) -> tuple[statistics.Report, list[Lookalike]]:
+    tasks: list[Any] = [statistics.build_report, find_lookalikes]
+    report, lookalikes = each(lambda task: task(issued, results), tasks, len(results) // 10)
+    page = Layouts(issued.manifest.layouts).render(
+        "report.html",
+        title=issued.manifest.title,
+        report=report,
+        lookalikes=lookalikes,
+        reviews=len(reviews),
+        enough=statistics.ENOUGH_TO_COMPARE,
+        group=statistics.ENOUGH_IN_A_GROUP,
+    )
+    stage.write("report.html", page)
+    found = [(as_text(student), as_text(other), " ".join(parts)) for student, other, parts in lookalikes]
+    stage.write("lookalikes.csv", csv_bytes([Lookalike._fields, *found]))
+    stage.write("review.csv", csv_bytes(gradebook.review_rows(reviews)))
+    return report, lookalikes
+
+
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -175,7 +203,6 @@ def _keep_edits(stage: Stage, target: Path, earlier: Record) -> list[str]:
 
 
 def _write_tables(stage: Stage, issued: IssuedSet, results: list[Result], record: Record, feedback: bool) -> None:
-    stage.write("marks.csv", csv_bytes(gradebook.mark_rows(results)))
     if feedback:
         pages = [
             (result.student, f"feedback/{result.student.stem(result.sheet)}.{record.feedback}")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from quizgen import limits
 from quizgen.errors import InputError
@@ -15,8 +16,9 @@ from quizgen.problems.model import Problem
 from quizgen.renderer.layouts import Layouts, read_layouts
 from quizgen.renderer.platforms import Bank
 from quizgen.renderer.views import check_texts
+from quizgen.workers import Progress, each, silently
 
-from .common import AnyPath, Progress, default_path, one_of, seed_or_secret, silently, within
+from .common import AnyPath, default_path, one_of, seed_or_secret, within
 
 _ADVICE = {
     "moodle": [
@@ -81,13 +83,15 @@ def practice(
         _destination(out, assignment, "-practice.html"),
         Layouts(read_layouts(Path(layouts)) if layouts else None),
     )
-    packed, counts = [], []
-    for position, problem in enumerate(progress(assignment.problems, "Writing")):
-        bank = _bank(problem, variants, secret(seed, "practice", position))
-        packed.append(packed_problem(pages, position, bank.variants))
-        counts.append((problem.id, len(bank.variants)))
+
+    def pack(position: int) -> tuple[str, tuple[str, int]]:
+        bank = _bank(assignment.problems[position], variants, secret(seed, "practice", position))
+        return packed_problem(pages, position, bank.variants), (bank.problem.id, len(bank.variants))
+
+    positions = range(len(assignment.problems))
+    packed, counts = zip(*each(pack, positions, variants * len(positions), progress, "Writing"))
     write_file(path, practice_page(pages, assignment.title, assignment.problems, packed))
-    return Published(path, counts, [])
+    return Published(path, list(counts), [])
 
 
 def export(
@@ -103,21 +107,31 @@ def export(
     progress: Progress = silently,
 ) -> Published:
     """Write a question bank for "moodle" or "canvas"."""
-    from quizgen.renderer.canvas import canvas_zip
-    from quizgen.renderer.moodle import moodle_xml
+    from quizgen.renderer.canvas import canvas_groups, canvas_zip
+    from quizgen.renderer.moodle import moodle_category, moodle_xml
 
     to = one_of(to, _ADVICE, "--to")
     within(variants, 1, limits.VARIANTS, "--variants")
     assignment, seed = load_sources(sources, objectives, difficulties), seed_or_secret(seed)
     path = _destination(out, assignment, "-moodle.xml" if to == "moodle" else "-canvas.zip")
     pages = Layouts(read_layouts(Path(layouts)) if layouts else None)
-    banks = [
-        _bank(problem, variants, secret(seed, "export", at))
-        for at, problem in enumerate(progress(assignment.problems, "Drawing"))
-    ]
-    if to == "moodle":
-        write_file(path, moodle_xml(pages, assignment.title, banks, assignment.credit))
-    else:
-        write_file(path, canvas_zip(pages, assignment.title, banks, secret(seed, "quiz")))
+
+    def convert(position: int) -> tuple[Any, tuple[str, int]]:
+        bank = _bank(assignment.problems[position], variants, secret(seed, "export", position))
+        content = (
+            moodle_category(pages, assignment, position, bank)
+            if to == "moodle"
+            else canvas_groups(pages, position, bank)
+        )
+        return content, (bank.problem.id, len(bank.variants))
+
+    positions = range(len(assignment.problems))
+    converted, counts = zip(*each(convert, positions, variants * len(positions), progress, "Writing"))
+    write_file(
+        path,
+        moodle_xml(pages, converted)
+        if to == "moodle"
+        else canvas_zip(pages, assignment, converted, secret(seed, "quiz")),
+    )
     picks = ["The assignment's picks are not exported: the file holds every problem."] if assignment.picks else []
-    return Published(path, [(bank.problem.id, len(bank.variants)) for bank in banks], [*picks, *_ADVICE[to]])
+    return Published(path, list(counts), [*picks, *_ADVICE[to]])

@@ -1,97 +1,71 @@
 """The files of a generated set: each student's pages, and the lists beside them."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
-from typing import Any
+from collections.abc import Sequence
+from pathlib import Path
 
 from quizgen.files.spreadsheets import as_text, blank_workbook, csv_bytes
 from quizgen.files.staging import Stage
 from quizgen.grader.overrides import OVERRIDES
 from quizgen.manifest.issued import IssuedSet
 from quizgen.manifest.model import MANIFEST, Sheet, Student, dump
-from quizgen.problems.variant import Variant
+from quizgen.renderer import pdf
 from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.pages import sheet_view
 from quizgen.renderer.views import check_texts, solution
+from quizgen.workers import Progress, each
 
 FORMATS = ("html", "md", "pdf")
-Dealt = tuple[Student, Sheet, Sequence[Variant]]
-_CLASS_PDF_STUDENTS = 500  # Typst holds a whole document in memory
-_WAITING_PDFS = 32
+_CLASS_PDF_STUDENTS = 500  # binding holds every student's file in memory
+_PDF_EFFORT = 20  # typesetting a problem, against writing it as HTML
 
 
-def restored(issued: IssuedSet, students: Iterable[Student]) -> Iterator[Dealt]:
-    for student in students:
-        yield student, student.sheets[-1], [issued.variant(item) for item in student.sheets[-1].items]
+def write_pages(
+    stage: Stage, issued: IssuedSet, folder: Path, sheets: Sequence[tuple[Student, Sheet]], progress: Progress
+) -> None:
+    """The worksheet and key of some sheets. With PDF, also the whole class's, bound together."""
+    manifest, layouts = issued.manifest, Layouts(issued.manifest.layouts)
+    for item in {item.problem: item for _, sheet in sheets for item in sheet.items}.values():
+        check_texts(issued.variant(item))
 
-
-def write_pages(stage: Stage, issued: IssuedSet, dealt: Iterable[Dealt], class_name: str = "class") -> None:
-    """Worksheets and keys. With PDF, also one file of them all to print, called `class_name`, if given."""
-    manifest, checked = issued.manifest, set()
-    layouts = Layouts(manifest.layouts)
-    with ExitStack() as stack:
-        paper = _Paper(stage, issued, layouts, stack, class_name) if "pdf" in manifest.formats else None
-        for student, sheet, variants in dealt:
-            for variant in variants:
-                if variant.problem not in checked:
-                    checked.add(variant.problem)
-                    check_texts(variant)
-            heading, questions = sheet_view(manifest, student, sheet, variants)
-            stem, solutions = student.stem(sheet), list(map(solution, variants))
-            for form in manifest.formats:
-                if paper and form == "pdf":
-                    paper.add(stem, heading=heading, questions=questions, solutions=solutions)
-                    continue
+    def write(pair: tuple[Student, Sheet]) -> list[str]:
+        student, sheet = pair
+        variants = [issued.variant(item) for item in sheet.items]
+        heading, questions = sheet_view(manifest, student, sheet, variants)
+        stem, solutions, names = student.stem(sheet), list(map(solution, variants)), []
+        for form in manifest.formats:
+            for kind, worked in (("worksheet", None), ("key", solutions)):
+                names.append(f"{kind}s/{stem}.{form}")
+                content = {"heading": heading, "questions": questions, "solutions": worked}
                 stage.write(
-                    f"worksheets/{stem}.{form}",
-                    layouts.render(f"worksheet.{form}", heading=heading, questions=questions),
+                    names[-1],
+                    pdf.typeset(layouts, manifest.paper, **content)
+                    if form == "pdf"
+                    else layouts.render(f"{kind}.{form}", **content),
                 )
-                stage.write(
-                    f"keys/{stem}.{form}",
-                    layouts.render(f"key.{form}", heading=heading, questions=questions, solutions=solutions),
-                )
-        if paper:
-            paper.finish()
+        return names
+
+    printed = "pdf" in manifest.formats
+    effort = sum(len(sheet.items) for _, sheet in sheets) * (_PDF_EFFORT if printed else 1)
+    for names in each(write, sheets, effort, progress, "Writing"):
+        stage.include(names)
+    if printed:
+        _bind_class(stage, manifest.students, folder)
 
 
-class _Paper:
-    def __init__(self, stage: Stage, issued: IssuedSet, layouts: Layouts, stack: ExitStack, class_name: str) -> None:
-        from quizgen.renderer.pdf import printer
+def _bind_class(stage: Stage, students: Sequence[Student], folder: Path) -> None:
+    def bind(volume: tuple[str, str, int]) -> str:
+        source, target, start = volume
+        names = [f"{source}/{student.stem()}.pdf" for student in students[start : start + _CLASS_PDF_STUDENTS]]
+        name = f"{target}/class{f'-{start // _CLASS_PDF_STUDENTS + 1}' if start else ''}.pdf"
+        stage.write(name, pdf.bind([stage.path(own) if stage.path(own).exists() else folder / own for own in names]))
+        return name
 
-        self.stage, self.layouts, self.title, self.class_name = stage, layouts, issued.manifest.title, class_name
-        self.printer = stack.enter_context(printer(layouts, issued.manifest.paper))
-        self.bodies: dict[str, list[str]] = {"print": [], "keys": []}
-        self.waiting: deque[tuple[str, Any]] = deque()
-        self.volume = 1
-
-    def add(self, stem: str, solutions: Any, **content: Any) -> None:
-        for folder, together, worked in (("worksheets", "print", None), ("keys", "keys", solutions)):
-            body = self.layouts.render("sheet.typ", solutions=worked, **content)
-            self.bodies[together].append(body)
-            self.waiting.append((f"{folder}/{stem}.pdf", self.printer.submit(self.title, [body])))
-        if len(self.bodies["print"]) == _CLASS_PDF_STUDENTS:
-            self._bind()
-        self._drain(_WAITING_PDFS)
-
-    def _bind(self) -> None:
-        name = self.class_name if self.volume == 1 else f"{self.class_name}-{self.volume}"
-        for folder, bodies in self.bodies.items():
-            if bodies and self.class_name:
-                self.waiting.append(
-                    (f"{folder}/{name}.pdf", self.printer.submit(self.title, bodies, double_sided=True))
-                )
-            bodies.clear()
-        self.volume += 1
-
-    def _drain(self, keep: int) -> None:
-        while len(self.waiting) > keep:
-            name, pdf = self.waiting.popleft()
-            self.stage.write(name, pdf.result())
-
-    def finish(self) -> None:
-        self._bind()
-        self._drain(0)
+    # The class's worksheets go under print/, since anyone could guess their name under worksheets/.
+    starts = range(0, len(students), _CLASS_PDF_STUDENTS)
+    volumes = [
+        (source, target, start) for source, target in (("worksheets", "print"), ("keys", "keys")) for start in starts
+    ]
+    stage.include(each(bind, volumes, 2 * len(students)))
 
 
 def blank_responses(issued: IssuedSet, students: Sequence[Student]) -> dict[str, bytes]:

@@ -19,11 +19,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip(" ")[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell) else cell
 
 
-def csv_bytes(rows: Iterable[Sequence[str]], quote_all: bool = False) -> bytes:
-    """With the byte-order mark without which Excel misreads UTF-8. Pass users' text through `as_text`."""
+def csv_bytes(rows: Iterable[Sequence[str]], quote_all: bool = False, start: bool = True) -> bytes:
+    """Excel misreads UTF-8 without the opening byte-order mark. Pass users' text through `as_text`."""
     text = io.StringIO(newline="")
     csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
-    return text.getvalue().encode("utf-8-sig", "replace")
+    return text.getvalue().encode("utf-8-sig" if start else "utf-8", "replace")
 
 
 def blank_workbook(header: Sequence[str], students: Sequence[str]) -> bytes:

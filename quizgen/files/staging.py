@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -40,8 +40,14 @@ class Stage:
             self._folders.add(folder)
         with open(f"{self._new}/{name}", "wb") as file:
             file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
-        if folder not in self._whole:
-            self.names[name] = None
+        self.include([name])
+
+    def include(self, names: Iterable[str]) -> None:
+        """Count in files that a worker process wrote here."""
+        self.names.update((name, None) for name in names if name.rpartition("/")[0] not in self._whole)
+
+    def path(self, name: str) -> Path:
+        return Path(self._new, name)
 
 
 @contextmanager

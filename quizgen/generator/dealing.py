@@ -11,7 +11,7 @@ from quizgen.steps.convention import Convention
 
 from . import options
 from .drawing import Drawer
-from .separation import Clash, clashes, unavoidable
+from .separation import Tolerance, tolerance_for
 
 _CERTAINTY = 15  # misses in a row for each known variant before the supply counts as spent: a last one hides at e^-15
 
@@ -21,7 +21,7 @@ class Dealer:
         self.problem, self.drawer = problem, Drawer(problem)
         self.uses: Counter[Hashable] = Counter()
         self.duplicates = 0  # draws that repeated a variant already dealt
-        self._allowed: dict[Convention, set[Clash]] = {}
+        self._tolerances: dict[Convention, Tolerance] = {}
         self._unfit: set[Hashable] = set()
         self._examples: dict[Convention, dict[Hashable, Variant]] = {}
         self._spent: set[Convention] = set()
@@ -31,11 +31,6 @@ class Dealer:
     @property
     def repeats(self) -> bool:
         return any(count > 1 for count in self.uses.values())
-
-    def allowed(self, convention: Convention) -> set[Clash]:
-        if convention not in self._allowed:
-            self._allowed[convention] = unavoidable(self.problem, Drawer(self.problem), convention)
-        return self._allowed[convention]
 
     def identity(self, variant: Variant) -> Hashable:
         """What a neighbour could copy: the numbers on the sheet or, without any, the statements shown."""
@@ -67,7 +62,9 @@ class Dealer:
         return variant
 
     def _fresh(self, random: Random, convention: Convention) -> Variant | None:
-        examples, allowed = self._examples.setdefault(convention, {}), self.allowed(convention)
+        if convention not in self._tolerances:
+            self._tolerances[convention] = tolerance_for(self.problem, convention)
+        examples, tolerance = self._examples.setdefault(convention, {}), self._tolerances[convention]
         misses, failure = 0, ""
         while misses < _CERTAINTY * (len(examples) + len(self._unfit)) + 300:
             variant = Variant(self.problem, self.drawer.draw(random, convention))
@@ -81,7 +78,7 @@ class Dealer:
                 self.duplicates += identity in examples
                 continue
             misses = 0
-            if not clashes(variant) - allowed:
+            if tolerance.accepts(variant):
                 if self.uses[identity]:
                     examples[identity] = Variant(self.problem, variant.values, variant.shown)
                     self.duplicates += 1

@@ -4,7 +4,8 @@ A fixed trial of draws shows which clashes can be avoided. Those are then refuse
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from quizgen.steps.convention import Convention
 from .drawing import Drawer
 
 TIE, HIDDEN, PART, COMPONENT = range(4)
-_TRIAL, _SHORT_TRIAL = 100, 16
+_TRIAL, _SHORT_TRIAL = 100, 12
 
 
 class Clash(NamedTuple):
@@ -26,11 +27,7 @@ class Clash(NamedTuple):
     part: Part | None = None
 
 
-def clashes(variant: Variant) -> frozenset[Clash]:
-    return frozenset(_clashes(variant))
-
-
-def _clashes(variant: Variant) -> Iterator[Clash]:
+def clashes(variant: Variant, ignored: Container[Slip] = ()) -> Iterator[Clash]:
     problem, values = variant.problem, variant.values
     for node in problem.worked:
         if (
@@ -45,7 +42,7 @@ def _clashes(variant: Variant) -> Iterator[Clash]:
             continue
         centres = variant.accepted(part)
         for slip in problem.slips_reaching(part):
-            if not is_numeric(value := variant.after(slip).get(part.answer)):
+            if slip in ignored or not is_numeric(value := variant.after(slip).get(part.answer)):
                 continue
             passes = could_pass_for(value, centres, problem.places)
             shows[slip] = shows.get(slip) or not all(passes)
@@ -56,13 +53,51 @@ def _clashes(variant: Variant) -> Iterator[Clash]:
     yield from (Clash(HIDDEN, slip) for slip, shown in shows.items() if not shown)
 
 
-def unavoidable(problem: Problem, drawer: Drawer, convention: Convention) -> set[Clash]:
-    """The clashes to put up with under one convention. The trial is the same for every seed."""
-    random, trial = Random(0), []
-    for number in range(1, _TRIAL + 1 if any(node.random for node in problem.draws) else 2):
-        trial.append(clashes(Variant(problem, drawer.draw(random, convention))))
-        if number == _SHORT_TRIAL and _is_settled(trial):
-            break
+class Tolerance(NamedTuple):
+    """The clashes to put up with, and the mistakes that can have no others."""
+
+    allowed: set[Clash]
+    ignored: set[Slip]
+
+    def accepts(self, variant: Variant) -> bool:
+        return all(clash in self.allowed for clash in clashes(variant, self.ignored))
+
+
+def tolerance_for(problem: Problem, convention: Convention) -> Tolerance:
+    """What is unavoidable under one convention. The trial is the same for every seed."""
+    allowed = _unavoidable(problem, _trial(problem, convention))
+    parts = [part for part in problem.parts if not part.options]
+    ignored = {
+        slip
+        for slip in problem.slips
+        if Clash(HIDDEN, slip) in allowed
+        and all(
+            allowed >= {Clash(PART, slip, part), Clash(COMPONENT, slip, part)}
+            for part in parts
+            if slip in problem.slips_reaching(part)
+        )
+    }
+    return Tolerance(allowed, ignored)
+
+
+def _trial(problem: Problem, convention: Convention) -> list[frozenset[Clash]]:
+    """The clashes of each of some draws: a few, if they settle the matter, and otherwise many."""
+    random, drawer = Random(0), Drawer(problem)
+    size = _TRIAL if any(node.random for node in problem.draws) else 1
+    draws = (Variant(problem, drawer.draw(random, convention)) for _ in range(size))
+    trial = [frozenset(clashes(variant)) for variant in islice(draws, _SHORT_TRIAL)]
+    shared, rest = frozenset.intersection(*trial), list[Variant]()
+    if 2 * trial.count(shared) >= len(trial):
+        # Half the draws are as good as any. That will do, unless a rarer draw shows what all of these hid.
+        hidden = {clash for clash in shared if clash.level <= HIDDEN}
+        others = set(problem.slips).difference(clash.cause for clash in hidden)
+        rest = list(draws) if hidden else []
+        if all(hidden.issubset(clashes(variant, others)) for variant in rest):
+            return trial
+    return trial + [frozenset(clashes(variant)) for variant in (*rest, *draws)]
+
+
+def _unavoidable(problem: Problem, trial: list[frozenset[Clash]]) -> set[Clash]:
     counts = Counter(clash for found in trial for clash in found)
     order = {cause: position for position, cause in enumerate([*problem.steps, *problem.slips])}
     survivors, allowed = trial, set()
@@ -75,9 +110,3 @@ def unavoidable(problem: Problem, drawer: Drawer, convention: Convention) -> set
         else:
             allowed.add(clash)
     return allowed
-
-
-def _is_settled(trial: list[frozenset[Clash]]) -> bool:
-    """Whether half the draws have only the clashes that all share, and none of those hides a mistake outright."""
-    shared = frozenset.intersection(*trial)
-    return 2 * trial.count(shared) >= len(trial) and all(clash.level > HIDDEN for clash in shared)

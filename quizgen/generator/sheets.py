@@ -1,14 +1,14 @@
 """Dealing whole sheets. Each student and problem has a random stream of its own, so none disturbs another."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 
-from quizgen.manifest.issued import IssuedSet, store
-from quizgen.manifest.model import Sheet, Student, secret
+from quizgen.manifest.issued import IssuedSet, restore, store
+from quizgen.manifest.model import Item, Manifest, Sheet, Student, secret
 from quizgen.problems.functions import shuffled
 from quizgen.problems.model import Problem
 from quizgen.problems.variant import Variant
+from quizgen.workers import Progress, each, silently
 
 from .dealing import Dealer
 
@@ -27,42 +27,53 @@ def variants(problem: Problem, count: int, seed: str) -> Iterator[Variant]:
         yield variant
 
 
-class SheetDealer:
-    def __init__(self, issued: IssuedSet) -> None:
-        self.manifest = issued.manifest
-        self.dealers = [Dealer(problem) for problem in issued.problems]
+def deal_sheets(
+    issued: IssuedSet,
+    students: Sequence[Student],
+    progress: Progress = silently,
+    positions: Mapping[str, Collection[int]] | None = None,
+    used: Mapping[int, Sequence[Item]] | None = None,
+) -> dict[str, int]:
+    """Give each student a new sheet. Returns each problem that ran out of variants, with how many it has.
+
+    `positions` names each student's problems, in place of the assignment's picks. `used` holds variants to avoid.
+    """
+    manifest, problems = issued.manifest, issued.problems
+    chosen = positions or {student.id: _picked(manifest, student) for student in students}
+
+    def deal_problem(position: int) -> tuple[dict[str, Item], int]:
+        problem, dealer = problems[position], Dealer(problems[position])
+        for item in (used or {}).get(position, ()):
+            dealer.note(restore(problem, item))
         # A stream is named for the problem, not its position, so moving or adding problems leaves its numbers alone.
-        seen: Counter[str] = Counter()
-        self._streams = []
-        for problem in issued.problems:
-            seen[problem.id] += 1
-            self._streams.append((problem.id, seen[problem.id]))
-
-    def avoid(self, earlier: IssuedSet, positions: Mapping[int, int] | None = None) -> None:
-        """Count every variant of an earlier dealing as used. `positions` maps its problems to these."""
-        for student in earlier.manifest.students:
-            for item in (item for sheet in student.sheets for item in sheet.items):
-                position = item.problem if positions is None else positions.get(item.problem)
-                if position is not None:
-                    self.dealers[position].note(earlier.variant(item))
-
-    def deal(self, student: Student, positions: Iterable[int] | None = None) -> tuple[Student, Sheet, list[Variant]]:
-        """Give a student a new sheet, with the assignment's problems unless `positions` names others."""
-        seed, issue = self.manifest.seed, len(student.sheets) + 1
-        dealt = {
-            position: self.dealers[position].deal(stream(seed, "numbers", *self._streams[position], student.id, issue))
-            for position in (self._positions(student) if positions is None else positions)
+        name = problem.id, sum(other.id == problem.id for other in problems[: position + 1])
+        items = {
+            student.id: store(
+                position, dealer.deal(stream(manifest.seed, "numbers", *name, student.id, len(student.sheets) + 1))
+            )
+            for student in students
+            if position in chosen[student.id]
         }
-        token = secret(seed, "sheet", self.manifest.set, student.id, issue)[:20]
-        student.sheets = [*student.sheets, Sheet(issue, token, [store(*pair) for pair in dealt.items()])]
-        return student, student.sheets[-1], list(dealt.values())
+        return items, len(+dealer.uses) if dealer.repeats else 0
 
-    def _positions(self, student: Student) -> list[int]:
-        left_out = set()
-        for number, pick in enumerate(self.manifest.picks):
-            left_out.update(shuffled(stream(self.manifest.seed, "pick", number, student.id), pick.among)[pick.count :])
-        return [position for position in range(len(self.dealers)) if position not in left_out]
+    slowest_first = sorted(range(len(problems)), key=lambda at: -len(problems[at].slips) * len(problems[at].steps))
+    # Each problem starts with a trial of its own, whatever the size of the class.
+    effort = (len(students) + 20) * len(problems)
+    dealt = dict(sorted(zip(slowest_first, each(deal_problem, slowest_first, effort, progress, "Drawing"))))
+    for student in students:
+        issue = len(student.sheets) + 1
+        token = secret(manifest.seed, "sheet", manifest.set, student.id, issue)[:20]
+        student.sheets = [
+            *student.sheets,
+            Sheet(issue, token, [own[student.id] for own, _ in dealt.values() if student.id in own]),
+        ]
+    return {problems[position].id: count for position, (_, count) in dealt.items() if count}
 
-    def repeated(self) -> dict[str, int]:
-        """Each problem that ran out of variants, with how many it has."""
-        return {dealer.problem.id: len(+dealer.uses) for dealer in self.dealers if dealer.repeats}
+
+def _picked(manifest: Manifest, student: Student) -> set[int]:
+    positions = set(range(len(manifest.problems)))
+    for number, pick in enumerate(manifest.picks):
+        positions.difference_update(
+            shuffled(stream(manifest.seed, "pick", number, student.id), pick.among)[pick.count :]
+        )
+    return positions

@@ -52,9 +52,7 @@ def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
             share = max([share, *(attempt.credit.for_mistake(name) for name in names if part.kind == "choice")])
         else:
             slips = {
-                slip: scope
-                for scope, slip in trail.diagnoses(part, False)
-                if variant.right_options(part, scope) == chosen
+                slip: scope for scope, slip in trail.diagnoses(part) if variant.right_options(part, scope) == chosen
             }
             names = [name for slip in slips for name in slip.names]
             reasons = attempt.slip_reasons(part, slips) or [UNEXPLAINED.format("")]

@@ -78,23 +78,25 @@ def gradebook_rows(results: list[Result], rows: dict[str, list[str]], labels: li
         ]
 
 
-def mark_rows(results: list[Result]) -> Iterator[tuple[str, ...]]:
-    yield "student", "part", "answer", "read_as", "expected", "points", "out_of", "verdict", "mistake"
-    safe = lru_cache(maxsize=65536)(as_text)
-    for result in results:
-        student = as_text(result.student.id)
-        for label, (answer, read_as, key, points, out_of, verdict, mistakes, *_) in result.marks.items():
-            yield (
-                student,
-                label,
-                safe(answer),
-                safe(read_as),
-                key,
-                points_text(points),
-                points_text(out_of),
-                verdict,
-                "; ".join(mistakes),
-            )
+MARK_COLUMNS = ("student", "part", "answer", "read_as", "expected", "points", "out_of", "verdict", "mistake")
+
+
+def mark_rows(result: Result) -> list[tuple[str, ...]]:
+    student = as_text(result.student.id)
+    return [
+        (
+            student,
+            label,
+            as_text(mark.answer),
+            as_text(mark.read_as),
+            mark.expected,
+            points_text(mark.points),
+            points_text(mark.out_of),
+            mark.verdict,
+            "; ".join(mark.mistakes),
+        )
+        for label, mark in result.marks.items()
+    ]
 
 
 def review_rows(reviews: list[Review]) -> list[list[str]]:

@@ -1,5 +1,7 @@
 """One student's whole sheet: their marks, any overrides, and what needs a person."""
 
+from msgspec.structs import replace
+
 from quizgen.boosting.exact import ZERO, Q
 from quizgen.errors import excerpt
 from quizgen.manifest.issued import IssuedSet
@@ -17,16 +19,15 @@ def _score(marks: dict[str, Mark]) -> Q:
 
 
 class Grader:
-    """`reviews` starts with what collating the submissions raised, and grows as students are graded."""
+    """`reviews` holds what collating the submissions raised."""
 
     def __init__(self, issued: IssuedSet, overrides: Overrides, reviews: list[Review], explain: bool = False) -> None:
         self.issued, self.overrides, self.explain = issued, overrides, explain
         self.credit = issued.manifest.credit
-        self.reviews = list(reviews)
         self._flagged = {review.student for review in reviews}
 
     def grade(self, student: Student, work: Work | None) -> Result:
-        raised = len(self.reviews)
+        reviews: list[Review] = []
         own = self.overrides.get(student.id, {})
         sheet, marks = student.sheets[-1], dict[str, Mark]()
         if work:
@@ -36,25 +37,26 @@ class Grader:
         # An override for everyone does not give a score to a student who sent nothing.
         for label, override in (self.overrides.get(EVERYONE, {}) | own if work else own).items():
             if label in marks:
-                marks[label] = marks[label]._replace(points=override.points, override=override.note)
+                marks[label] = replace(marks[label], points=override.points, override=override.note)
         for label, mark in marks.items():
             if mark.verdict == UNREADABLE and mark.override is None:
-                self.reviews.append(
-                    Review(student.id, label, f"cannot read '{excerpt(mark.answer)}': {mark.reasons[0]}")
-                )
+                reviews.append(Review(student.id, label, f"cannot read '{excerpt(mark.answer)}': {mark.reasons[0]}"))
         if work and len(sheet.items) < len(self.issued.problems):
             stray = [
                 label
                 for label, text in work.answers.items()
                 if label not in marks and label in self.issued.parts and not is_blank(text)
             ]
-            self.reviews += [
+            reviews += [
                 Review(student.id, label, "answered, but this part is not on the student's sheet") for label in stray
             ]
-        flagged = student.id in self._flagged or len(self.reviews) > raised
+        if sheet is not student.sheets[-1]:
+            reason = f"the answers are for issue {sheet.issue}, which was replaced; they are marked against it"
+            reviews.append(Review(student.id, "", reason))
+        flagged = student.id in self._flagged or bool(reviews)
         out_of = sum([self.issued.problems[item.problem].points for item in sheet.items], ZERO)
         status = REVIEW if flagged else GRADED if marks else MISSING
-        return Result(student, sheet, marks, _score(marks) if marks else None, out_of, status)
+        return Result(student, sheet, marks, _score(marks) if marks else None, out_of, status, reviews)
 
     def _marks(self, sheet: Sheet, answers: dict[str, str]) -> dict[str, Mark]:
         marks: dict[str, Mark] = {}
@@ -70,10 +72,4 @@ class Grader:
         """The sheet that the answers are for: the one they name, or else the one they fit best, the latest first."""
         sheets = [student.sheets[work.issue - 1]] if work.issue else student.sheets[::-1]
         marked = [(sheet, self._marks(sheet, work.answers)) for sheet in sheets]
-        sheet, marks = max(marked, key=lambda pair: _score(pair[1])) if len(marked) > 1 else marked[0]
-        if sheet is not student.sheets[-1]:
-            reason = (
-                f"the answers are for issue {sheet.issue} of the sheet, which was replaced; they are marked against it"
-            )
-            self.reviews.append(Review(student.id, "", reason))
-        return sheet, marks
+        return max(marked, key=lambda pair: _score(pair[1])) if len(marked) > 1 else marked[0]

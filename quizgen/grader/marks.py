@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from quizgen.boosting.exact import ZERO, Q
 from quizgen.manifest.model import Sheet, Student
 from quizgen.problems.model import Part
@@ -10,7 +12,7 @@ RIGHT, CARRIED, PARTIAL, WRONG, BLANK, UNREADABLE = "right", "carried", "partial
 GRADED, REVIEW, MISSING = "graded", "review", "missing"
 
 
-class Mark(NamedTuple):
+class Mark(Struct, frozen=True, gc=False):
     """One part's mark. `reasons` are Markdown with TeX, hold none of the student's text, and do not state the key."""
 
     answer: str
@@ -46,6 +48,7 @@ class Result(NamedTuple):
     score: Q | None
     out_of: Q
     status: str
+    reviews: list[Review]  # raised by marking these answers
 
     @property
     def percent(self) -> Q | None:

@@ -7,9 +7,9 @@ from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, round_to, rows, vec
 from quizgen.manifest.issued import printed_key
 from quizgen.problems.expressions import Scope
 from quizgen.problems.model import Part, Slip
-from quizgen.problems.variant import is_numeric, near
+from quizgen.problems.variant import is_numeric, near, rounding_changes
 from quizgen.steps.mistakes import ROUNDING
-from quizgen.steps.notation import listed, plain
+from quizgen.steps.notation import listed, plain_number
 
 from .attempt import UNEXPLAINED, Attempt
 from .marks import BLANK, CARRIED, PARTIAL, RIGHT, WRONG, Mark, unreadable
@@ -20,7 +20,7 @@ _DATE_SERIALS = range(43_831, 51_136)  # how a spreadsheet stores the days from 
 
 
 def read_as_text(reading: Reading) -> str:
-    return listed(["blank" if item is None else plain(item, 6) for item in reading], tex=False)
+    return listed(["blank" if item is None else plain_number(item, 6) for item in reading], tex=False)
 
 
 class _Judgement(NamedTuple):
@@ -122,16 +122,13 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
 
 def _diagnose(attempt: Attempt, part: Part, reading: Reading, missed: list[int]) -> dict[Slip, Scope]:
     """The mistakes that give the whole answer or, failing that, all of its wrong components."""
+    wholly: dict[Slip, Scope] = {}
     partly: dict[Slip, Scope] = {}
-    for loosely in (False, True):
-        wholly: dict[Slip, Scope] = {}
-        for scope, slip in attempt.trail.diagnoses(part, loosely):
-            hits = near(reading, scope.get(part.answer), attempt.problem.places)
-            if hits[missed[0]] and all(hits[at] for at in missed):
-                (wholly if all(hits) else partly).setdefault(slip, scope)
-        if wholly:
-            return wholly
-    return partly
+    for scope, slip in attempt.trail.diagnoses(part):
+        hits = near(reading, scope.get(part.answer), attempt.problem.places)
+        if hits[missed[0]] and all(hits[at] for at in missed):
+            (wholly if all(hits) else partly).setdefault(slip, scope)
+    return wholly or partly
 
 
 def _is_rounding(attempt: Attempt, part: Part, reading: Reading, missed: list[int], centres: list[Numbers]) -> bool:
@@ -139,18 +136,17 @@ def _is_rounding(attempt: Attempt, part: Part, reading: Reading, missed: list[in
     places = attempt.problem.places
 
     def coarse(item: Any, target: Q) -> bool:
-        cut = Q(int(target * 10**places), 10**places)
-        return (
-            bool(item)
-            and abs(item - target) < 1
-            and (item == cut or any(item == round_to(target, fewer) for fewer in range(places)))
+        if not item or abs(item - target) >= 1:
+            return False
+        return item == Q(int(target * 10**places), 10**places) or any(
+            item == round_to(target, fewer) for fewer in range(places)
         )
 
     for centre in centres:
         if len(targets := rows(centre)) == len(reading) and all(coarse(reading[at], targets[at]) for at in missed):
             return True
     steps = attempt.problem.intermediate - attempt.trail.known(part)
-    if places < 2 or not steps:
+    if places < 2 or not any(rounding_changes(attempt.variant.values[name], places - 1) for name in steps):
         return False
     hits = near(reading, attempt.variant.recompute({}, part, steps, places - 1).get(part.answer), places)
     return all(hits[at] for at in missed)

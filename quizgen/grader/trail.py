@@ -3,7 +3,7 @@
 Follow-through, diagnosis and rounding all ask the same thing: recompute with some steps replaced.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,8 @@ from quizgen.boosting.exact import Numbers, Vector, rows
 from quizgen.problems.expressions import FAILURES, Run, Scope
 from quizgen.problems.model import Node, Part, Problem, Slip
 from quizgen.problems.variant import Variant, is_numeric, rounding_changes
+
+Way = tuple[dict[str, Run], Slip | None]  # some replaced steps, and the mistake that they stand for
 
 
 def is_zero(value: Any) -> bool:
@@ -24,6 +26,12 @@ def _fixed(value: Any) -> Run:
 @lru_cache(maxsize=4096)
 def _route(problem: Problem, part: Part, known: frozenset[str]) -> tuple[Node, ...]:
     return problem.route(part.needs, known, detours=True)
+
+
+@lru_cache(maxsize=4096)
+def _roundable(problem: Problem, part: Part, known: frozenset[str]) -> frozenset[str]:
+    """The steps on the way to a part that a student might round."""
+    return problem.intermediate.intersection(node.name for node in _route(problem, part, known)) - {part.answer}
 
 
 @lru_cache(maxsize=4096)
@@ -87,27 +95,27 @@ class Trail:
             or any(node.name in names for node in _siblings(self.problem, name))
         ]
 
-    def worlds(self, part: Part, replaced: Mapping[str, Run], loosely: bool, without: str = "") -> Iterator[Scope]:
-        """The values with the earlier answers in place and some steps replaced: at full precision, or else
-        `loosely`, from the answers as typed and with each step rounded."""
-        known = self.known(part) - {without}
-        replaced = {name: run for name, run in replaced.items() if name not in known}
-        # While every earlier answer is right and unrounded, the variant's own values already are those answers.
-        pinned = known if self.astray or (loosely and self.rounded) else ()
-        answers = self.typed if loosely else self.meant
-        replaced.update({name: _fixed(answers[name]) for name in pinned})
-        scope = self.variant.recompute(replaced, part)
-        route = _route(self.problem, part, known)
-        if self.unexplained and self._is_trivial(scope, route, part):
-            return
-        if not loosely or self.rounded:
-            yield scope
-        if loosely:
-            steps = frozenset([node.name for node in route]) & self.problem.intermediate
-            if any(rounding_changes(scope.get(name), self.problem.places) for name in steps if name != part.answer):
-                yield self.variant.recompute(replaced, part, steps)
+    def worlds(self, part: Part, ways: Iterable[Way], known: frozenset[str]) -> Iterator[tuple[Scope, Slip | None]]:
+        """For each way of replacing some steps, the values with the known answers in place: at full precision,
+        from the answers as typed, and with each step rounded."""
+        recompute, places = self.variant.recompute, self.problem.places
+        route, steps = _route(self.problem, part, known), _roundable(self.problem, part, known)
+        # While every earlier answer is right, the variant's own values already are those answers.
+        meant = {name: _fixed(self.meant[name]) for name in known} if self.astray else {}
+        typed = {name: _fixed(self.typed[name]) for name in known} if self.rounded else meant
+        for replaced, slip in ways:
+            if not known.isdisjoint(replaced):
+                replaced = {name: run for name, run in replaced.items() if name not in known}
+            scope = recompute(replaced | meant if meant else replaced, part)
+            if self.unexplained and self._is_trivial(scope, route):
+                continue
+            yield scope, slip
+            if self.rounded:
+                yield (scope := recompute(replaced | typed, part)), slip
+            if steps and any(rounding_changes(scope.get(name), places) for name in steps):
+                yield recompute(replaced | typed, part, steps), slip
 
-    def _is_trivial(self, scope: Scope, route: tuple[Node, ...], part: Part) -> bool:
+    def _is_trivial(self, scope: Scope, route: tuple[Node, ...]) -> bool:
         """Whether earlier answers turn a whole vector of the working into zeros, leaving nothing to work out."""
         truth = self.variant.values
         return any(
@@ -119,19 +127,16 @@ class Trail:
         """Every way in which the earlier answers, and mistakes already charged, could lead on to this part."""
         known = self.known(part)
         repeated = [slip for slip in self.problem.slips_reaching(part, known) if slip.charges <= self.charged]
-        ways: list[tuple[Mapping[str, Run], Slip | None, str]] = [({}, None, "")]
-        ways += [(conversion, None, "") for conversion in self._conversions(part)]
-        ways += [(slip.replaced, slip, "") for slip in repeated]
+        ways: list[Way] = [({}, None), *((conversion, None) for conversion in self._conversions())]
+        ways += [(slip.replaced, slip) for slip in repeated]
         if not known.issuperset(self.made):
-            ways += [(self.made, None, ""), *((self.made | slip.replaced, slip, "") for slip in repeated)]
+            ways += [(self.made, None), *((self.made | slip.replaced, slip) for slip in repeated)]
+        yield from self.worlds(part, ways, known)
         # A student may have put one earlier answer right, or worked it afresh, and kept the others.
-        ways += [({}, None, name) for name in self.astray if len(self.astray) > 1]
-        for loosely in (False, True):
-            for replaced, slip, without in ways:
-                for scope in self.worlds(part, replaced, loosely, without):
-                    yield scope, slip
+        for name in self.astray if len(self.astray) > 1 else ():
+            yield from self.worlds(part, [({}, None)], known - {name})
 
-    def _conversions(self, part: Part) -> Iterator[dict[str, Run]]:
+    def _conversions(self) -> Iterator[dict[str, Run]]:
         truth = self.variant.values
         for name in self.astray:
             for node in _siblings(self.problem, name):
@@ -147,13 +152,11 @@ class Trail:
         values = self.variant.values
         return node.call.step.multiple(node.call.convention(values), *node.call.arguments(values))
 
-    def diagnoses(self, part: Part, loosely: bool) -> Iterator[tuple[Scope, Slip]]:
+    def diagnoses(self, part: Part) -> Iterator[tuple[Scope, Any]]:
         """What each mistake not yet charged would give, on top of the earlier answers."""
-        known = self.known(part)
-        bases = [{}] if known.issuperset(self.made) else [{}, self.made]
-        for slip in self.problem.slips_reaching(part, known):
-            if self.charged and slip.charges <= self.charged:
-                continue
-            for base in bases:
-                for scope in self.worlds(part, base | slip.replaced, loosely):
-                    yield scope, slip
+        known, charged = self.known(part), self.charged
+        fresh = [slip for slip in self.problem.slips_reaching(part, known) if not (charged and slip.charges <= charged)]
+        ways: list[Way] = [(slip.replaced, slip) for slip in fresh]
+        if not known.issuperset(self.made):
+            ways += [(self.made | slip.replaced, slip) for slip in fresh]
+        return self.worlds(part, ways, known)

@@ -105,3 +105,11 @@ class IssuedSet:
             for item in sheet.items
             for name, part, key in zip(self.labels[item.problem], self.problems[item.problem].parts, item.answers)
         }
+
+    def items_by_problem(self) -> dict[int, list[Item]]:
+        """Everything that has been dealt, on current sheets and replaced ones."""
+        items: dict[int, list[Item]] = {position: [] for position in range(len(self.problems))}
+        for student in self.manifest.students:
+            for item in (item for sheet in student.sheets for item in sheet.items):
+                items[item.problem].append(item)
+        return items

@@ -11,6 +11,7 @@ from typing import Any
 
 from quizgen.boosting.exact import rows
 from quizgen.errors import InputError
+from quizgen.problems.assignment import Assignment
 from quizgen.steps.notation import decimal
 from quizgen.steps.sentences import tolerance
 
@@ -21,7 +22,11 @@ from .views import question, solution
 _MOST_PLACES = 4  # older versions of Canvas round what students type to four
 
 
-def _groups(layouts: Layouts, position: int, bank: Bank, image: Images) -> list[dict[str, Any]]:
+Groups = tuple[list[dict[str, Any]], dict[str, bytes]]  # one problem's groups of items, and their images
+
+
+def canvas_groups(layouts: Layouts, position: int, bank: Bank) -> Groups:
+    image = Images(layouts, "%24IMS-CC-FILEBASE%24/images/")
     problem, margin = bank.problem, tolerance(bank.problem.places)
     if problem.places > _MOST_PLACES:
         raise InputError(
@@ -61,21 +66,21 @@ def _groups(layouts: Layouts, position: int, bank: Bank, image: Images) -> list[
             "Fix the size of its vectors.",
             problem.file,
         )
-    return list(groups.values())
+    return list(groups.values()), image.files
 
 
-def canvas_zip(layouts: Layouts, title: str, banks: Sequence[Bank], stamp: str) -> bytes:
-    image = Images(layouts, "%24IMS-CC-FILEBASE%24/images/")
-    groups = [group for position, bank in enumerate(banks) for group in _groups(layouts, position, bank, image)]
+def canvas_zip(layouts: Layouts, assignment: Assignment, problems: Sequence[Groups], stamp: str) -> bytes:
+    title, groups = assignment.title, [group for own, _ in problems for group in own]
+    images = {name: picture for _, own in problems for name, picture in own.items()}
     # Canvas overwrites a quiz that it has already imported under the same identifier.
     quiz = "q" + hashlib.sha256(f"{title}{stamp}{[group['title'] for group in groups]}".encode()).hexdigest()[:24]
-    content = {"quiz": quiz, "title": title, "groups": groups, "images": list(image.files)}
-    content["points"] = decimal(sum(bank.problem.points for bank in banks), 4)
+    content = {"quiz": quiz, "title": title, "groups": groups, "images": list(images)}
+    content["points"] = decimal(sum(problem.points for problem in assignment.problems), 4)
     files = {
         "imsmanifest.xml": layouts.render("platforms/canvas-manifest.xml", **content).encode(),
         f"{quiz}/{quiz}.xml": layouts.render("platforms/canvas-quiz.xml", **content).encode(),
         f"{quiz}/assessment_meta.xml": layouts.render("platforms/canvas-meta.xml", **content).encode(),
-        **{f"images/{name}": picture for name, picture in image.files.items()},
+        **{f"images/{name}": picture for name, picture in images.items()},
     }
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:

@@ -1,6 +1,8 @@
 """The Jinja layouts: ours in templates/, and any of the instructor's that replace them by name."""
 
 import traceback
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
-from quizgen import limits
+from quizgen import __version__, limits
 from quizgen.errors import InputError, suggest
 from quizgen.files.text import decode, read_bytes
 from quizgen.resources import LAYOUTS
@@ -32,6 +34,27 @@ def read_layouts(folder: Path) -> dict[str, str]:
     return layouts
 
 
+@lru_cache(maxsize=4096)
+def _once(content: Hashable, macro: Callable[..., str]) -> str:
+    """`part|once(show.ask)` is `show.ask(part)`, worked out once for all the students whose part reads the same."""
+    return macro(content)
+
+
+class _CompiledLayouts(jinja2.FileSystemBytecodeCache):
+    """Compiling the layouts costs more than writing a small set, so Jinja keeps them in its own temporary folder."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled_layouts() -> jinja2.BytecodeCache | None:
+    try:
+        return _CompiledLayouts(pattern=f"quizgen-{__version__}-{jinja2.__version__}-%s.cache")
+    except (OSError, RuntimeError):
+        return None
+
+
 @lru_cache(maxsize=8)
 def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(LAYOUTS)
@@ -44,8 +67,10 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=None if overrides else _compiled_layouts(),
     )
     environment.filters.update(
+        once=_once,
         html=markup.to_html,
         inline=lambda text: markup.to_html(text, True),
         mathml=lambda tex: Markup(markup.wrapping_mathml(tex)),

@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from quizgen.boosting.exact import Q, rows
-from quizgen.problems.assignment import Credit
+from quizgen.problems.assignment import Assignment, Credit
 from quizgen.problems.explanation import reason
 from quizgen.problems.model import Part
 from quizgen.problems.variant import Variant, could_pass_for
@@ -116,13 +116,14 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
     }
 
 
-def moodle_xml(layouts: Layouts, title: str, banks: Sequence[Bank], credit: Credit) -> bytes:
-    categories = [
-        {
-            "path": "/".join(name.strip("/$ ").replace("/", "//") for name in (title, f"{position} {problem.title}")),
-            "title": problem.title,
-            "questions": [_cloze(layouts, variant, credit) for variant in variants],
-        }
-        for position, (problem, variants) in enumerate(banks, 1)
-    ]
+def moodle_category(layouts: Layouts, assignment: Assignment, position: int, bank: Bank) -> dict[str, Any]:
+    names = assignment.title, f"{position + 1} {bank.problem.title}"
+    return {
+        "path": "/".join(name.strip("/$ ").replace("/", "//") for name in names),
+        "title": bank.problem.title,
+        "questions": [_cloze(layouts, variant, assignment.credit) for variant in bank.variants],
+    }
+
+
+def moodle_xml(layouts: Layouts, categories: Sequence[dict[str, Any]]) -> bytes:
     return layouts.render("platforms/moodle.xml", categories=categories).encode()

@@ -1,69 +1,70 @@
-"""PDFs, typeset by Typst."""
+"""PDFs: typeset by Typst a student at a time, and bound together for a class."""
 
+import io
 import re
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from os import cpu_count
-from tempfile import TemporaryDirectory
-from threading import local
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from quizgen.errors import InputError
-from quizgen.resources import install_command
+from quizgen.resources import LAYOUTS, install_command
+from quizgen.workers import note_native_threads
 
-from . import typst_markup
 from .layouts import Layouts
 
 PAPERS = {"a4": "a4", "letter": "us-letter"}
 # Typst's own fonts cover Latin, Greek, Cyrillic and mathematics.
-_OTHER_SCRIPTS = re.compile("[\u0530-\u1dff\u2c00-\U0001d3ff\U0001d800-\U0010ffff]")
+_OTHER_SCRIPTS = "[\u0530-\u1dff\u2c00-\U0001d3ff\U0001d800-\U0010ffff]"
 
 
-def require_typst() -> Any:
+def require_extra() -> None:
+    if not (find_spec("typst") and find_spec("pikepdf")):
+        raise InputError("PDF output needs the pdf extra", f"Install it with: {install_command('pdf')}")
+
+
+@cache
+def _compiler(system_fonts: bool) -> Any:
+    import typst
+
+    note_native_threads()
+    # Typst can read only what lies under its root, and nothing of the user's does.
+    return typst.Compiler(root=str(LAYOUTS), ignore_system_fonts=not system_fonts)
+
+
+def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
+    """One student's worksheet or key, on an even number of pages."""
+    import typst
+
+    from . import typst_markup
+
+    layouts.environment.filters.update(
+        typst=typst_markup.prose, formula=typst_markup.formula, quoted=typst_markup.quoted
+    )
+    source = layouts.render("sheet.typ", paper=PAPERS[paper], **content)
     try:
-        import typst
-    except ImportError:
-        raise InputError("PDF output needs the pdf extra", f"Install it with: {install_command('pdf')}") from None
-    return typst
-
-
-class Printer:
-    def __init__(self, layouts: Layouts, paper: str, pool: ThreadPoolExecutor, root: str) -> None:
-        self.layouts, self.paper, self._pool, self._root = layouts, PAPERS[paper], pool, root
-        self._typst = require_typst()
-        self._own = local()
-        layouts.environment.filters.update(
-            typst=typst_markup.prose, formula=typst_markup.formula, quoted=typst_markup.quoted
-        )
-
-    def submit(self, title: str, bodies: Sequence[str], double_sided: bool = False) -> "Future[bytes]":
-        """One PDF of some students' pages. Typst runs outside the interpreter lock, so in the background."""
-        source = self.layouts.render(
-            "paper.typ", title=title, paper=self.paper, bodies=bodies, double_sided=double_sided
-        )
-        return self._pool.submit(self._compile, source)
-
-    def _compile(self, source: str) -> bytes:
         # Searching the system's fonts is slow and differs between machines, so it is done only where needed.
-        system = bool(_OTHER_SCRIPTS.search(source))
-        compilers = self._own.__dict__.setdefault("compilers", {})
-        if system not in compilers:
-            compilers[system] = self._typst.Compiler(root=self._root, ignore_system_fonts=not system)
-        try:
-            return compilers[system].compile(input=source.encode("utf-8", "replace"), format="pdf")
-        except self._typst.TypstError as error:
-            raise InputError(
-                f"the PDF cannot be typeset: {error}", "Simplify the formula or the layout, or use --format html."
-            ) from None
+        compiler = _compiler(bool(re.search(_OTHER_SCRIPTS, source)))
+        return compiler.compile(input=source.encode("utf-8", "replace"), format="pdf", pdf_tags=False)
+    except typst.TypstError as error:
+        raise InputError(
+            f"the PDF cannot be typeset: {error}", "Simplify the formula or the layout, or use --format html."
+        ) from None
 
 
-@contextmanager
-def printer(layouts: Layouts, paper: str) -> Iterator[Printer]:
-    # The root is empty, so a layout can read no file.
-    with TemporaryDirectory() as root:
-        pool = ThreadPoolExecutor(max_workers=min(4, cpu_count() or 1))
-        try:
-            yield Printer(layouts, paper, pool, root)
-        finally:
-            pool.shutdown(cancel_futures=True)
+def bind(files: Sequence[Path]) -> bytes:
+    """Several PDFs as one. Typesetting a class as one document takes twice as long, and gigabytes of memory."""
+    import pikepdf
+
+    bound = io.BytesIO()
+    with ExitStack() as opened:
+        book = opened.enter_context(pikepdf.new())
+        for file in files:
+            try:
+                book.pages.extend(opened.enter_context(pikepdf.open(io.BytesIO(file.read_bytes()))).pages)
+            except (OSError, pikepdf.PdfError):
+                raise InputError("is missing or damaged, and the class PDF needs it", "Put it back.", file) from None
+        book.save(bound, deterministic_id=True, stream_decode_level=pikepdf.StreamDecodeLevel.none)
+    return bound.getvalue()

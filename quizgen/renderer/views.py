@@ -30,10 +30,10 @@ class Ask(NamedTuple):
     kind: str
     text: str
     points: str
-    notes: list[str]
+    notes: tuple[str, ...]
     fields: tuple[str, ...]
     in_table: bool
-    options: list[tuple[str, str]]
+    options: tuple[tuple[str, str], ...]
     effort: int  # how many steps it takes, for the room to leave on paper
 
 
@@ -117,10 +117,10 @@ def question(variant: Variant, position: int = 0) -> Question:
                 part.kind,
                 part.ask.fill(values),
                 points_phrase(part.points),
-                own[part.index] + [MULTI_SELECT_RULE] if part.kind == "multi-select" else own[part.index],
+                (*own[part.index], MULTI_SELECT_RULE) if part.kind == "multi-select" else tuple(own[part.index]),
                 (part.labels or (_ordinals(length) if length > 1 else ("",))) if numeric else (),
                 length == len(table) > 1 and not part.labels,
-                [] if numeric else [(letters([at]), text) for at, text in enumerate(_option_texts(variant, part))],
+                () if numeric else tuple((letters([at]), text) for at, text in enumerate(_option_texts(variant, part))),
                 len(nodes),
             )
         )

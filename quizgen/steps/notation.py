@@ -39,6 +39,7 @@ def is_short(value: Q) -> bool:
     return bottom <= _SHORT_FRACTION or _SHORT_DECIMAL % bottom == 0
 
 
+@lru_cache(maxsize=65536)
 def exact(value: Q, tex: bool = True) -> str:
     """A decimal where one ends, and a fraction otherwise."""
     top, bottom = value.numerator, value.denominator
@@ -73,11 +74,14 @@ def listed(items: list[str], tex: bool = True) -> str:
     return f"({short})" if len(short) < 32 else f"({f', {BREAK}'.join(items)})"
 
 
+@lru_cache(maxsize=65536)
+def plain_number(value: Q, places: int) -> str:
+    """For a spreadsheet cell: exact if it is a short decimal, and rounded otherwise."""
+    return decimal(value, 6) if is_decimal(value) else decimal(value, places, pad=True)
+
+
 def plain(value: Numbers, places: int) -> str:
-    """A key or a reading for a spreadsheet cell: exact if it is a short decimal, and rounded otherwise."""
-    return listed(
-        [decimal(item, 6) if is_decimal(item) else decimal(item, places, pad=True) for item in rows(value)], tex=False
-    )
+    return listed([plain_number(item, places) for item in rows(value)], tex=False)
 
 
 def equals(value: Numbers, places: int) -> str:
