@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from .exact import NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, spread, total, vector
+from .exact import NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, rows, spread, total, vector
 
 Features: TypeAlias = np.ndarray  # one vector, or one vector for each feature
 
@@ -47,9 +47,12 @@ class Growth(NamedTuple):
     def gain(self, cut: Cut) -> Q:
         """R_L^2/(H_L + penalty) + R_R^2/(H_R + penalty) - R^2/(H + penalty); by default, the drop in SSE."""
         _, _, left, left_weight, right, right_weight = cut
-        both, penalty = left + right, self.penalty
-        children = left * left / (left_weight + penalty) + right * right / (right_weight + penalty)
-        return (children - both * both / (left_weight + right_weight + penalty)) * self.gain_factor
+        if penalty := self.penalty:
+            both = left + right
+            children = left * left / (left_weight + penalty) + right * right / (right_weight + penalty)
+            return (children - both * both / (left_weight + right_weight + penalty)) * self.gain_factor
+        gap = left * right_weight - right * left_weight  # the same, in fewer operations
+        return gap * gap * self.gain_factor / (left_weight * right_weight * (left_weight + right_weight))
 
     def allows(self, cut: Cut) -> bool:
         return cut.left_weight >= self.min_weight and cut.right_weight >= self.min_weight
@@ -76,7 +79,7 @@ def columns(X: Features) -> list[Vector]:
 
 def cuts(X: Features, targets: Vector, weights: Numbers = ONE) -> list[Cut]:
     """Every midpoint between adjacent values, by feature and then by threshold."""
-    target_of, weight_of = targets.tolist(), spread(weights, len(targets)).tolist()
+    target_of, weight_of = targets.tolist(), rows(weights) if type(weights) is Vector else [weights] * len(targets)
     all_sum, all_weight = sum(target_of, ZERO), sum(weight_of, ZERO)
     found = []
     for feature, column in enumerate(columns(X)):

@@ -107,7 +107,7 @@ def _inseparable(problem: Problem, dealt: list[Variant]) -> Iterator[str]:
     parts = [part for part in problem.parts if not part.options]
     shown = {slip for variant in dealt for part in parts for slip, _ in variant.mistaken(part)}
     for slip in problem.slips:
-        reached = [part for part in parts if slip in problem.slips_reaching(part)]
+        reached = problem.parts_reached[slip]
         arises = any(is_numeric(variant.after(slip).get(part.answer)) for variant in dealt for part in reached)
         if arises and slip not in shown and (len(slip.replaced) == 1 or not slip.reasons):
             steps = (

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from quizgen.files.spreadsheets import as_text, blank_workbook, csv_bytes
 from quizgen.files.staging import Stage
-from quizgen.grader.overrides import OVERRIDES
 from quizgen.manifest.issued import IssuedSet
-from quizgen.manifest.model import MANIFEST, Sheet, Student, dump
+from quizgen.manifest.model import MANIFEST, OVERRIDES, Sheet, Student, dump
 from quizgen.renderer import pdf
 from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.pages import sheet_view

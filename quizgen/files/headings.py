@@ -24,7 +24,6 @@ _MEANINGS = {
     PART: r"parts?|question|item|label",
     ANSWER: r"answers?|response|value",
 }
-_PATTERNS = {meaning: re.compile(pattern) for meaning, pattern in _MEANINGS.items()}
 _PART = re.compile(
     r"(?:(?:answer|response)(?: to| for)?[\s_]*)?(?:q|question|part|problem|p)?[\s._#]*\(?0*(\d{1,3})"
     r"(?:(?:[-_.]|\s*\(|\s+part\s+|\.?\s+(?=[a-z](?:$|[).:])))?([a-z])(?![^\W_])\)?(?:\s*[_\[(.](\d\d?)[\])]?$)?|\s*(?:$|[.:)](?:\s|$)))"
@@ -34,7 +33,7 @@ _PART = re.compile(
 @lru_cache(maxsize=4096)
 def meaning(heading: str) -> str:
     key = key_of(re.sub(r"\(.*?\)", "", heading[:200]))
-    return next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(key)), "")
+    return next((name for name, pattern in _MEANINGS.items() if re.fullmatch(pattern, key)), "")
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ A fixed trial of draws shows which clashes can be avoided. Those are then refuse
 """
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -27,8 +27,21 @@ class Clash(NamedTuple):
     part: Part | None = None
 
 
-def clashes(variant: Variant, ignored: Container[Slip] = ()) -> Iterator[Clash]:
+def clashes(variant: Variant, slips: Iterable[Slip] | None = None) -> Iterator[Clash]:
+    """The clashes of some mistakes, or of all, and then any ties."""
     problem, values = variant.problem, variant.values
+    for slip in problem.slips if slips is None else slips:
+        scope, arises, shows = variant.after(slip), False, False
+        for part in problem.parts_reached[slip]:
+            if is_numeric(value := scope.get(part.answer)):
+                passes = could_pass_for(value, variant.accepted(part), problem.places)
+                arises, shows = True, shows or False in passes
+                if True in passes:
+                    yield Clash(COMPONENT, slip, part)
+                if False not in passes:
+                    yield Clash(PART, slip, part)
+        if arises and not shows:
+            yield Clash(HIDDEN, slip)
     for node in problem.worked:
         if (
             node.call
@@ -36,48 +49,31 @@ def clashes(variant: Variant, ignored: Container[Slip] = ()) -> Iterator[Clash]:
             and tied(node.call.convention(values), *node.call.arguments(values))
         ):
             yield Clash(TIE, node)
-    shows: dict[Slip, bool] = {}
-    for part in problem.parts:
-        if part.options:
-            continue
-        centres = variant.accepted(part)
-        for slip in problem.slips_reaching(part):
-            if slip in ignored or not is_numeric(value := variant.after(slip).get(part.answer)):
-                continue
-            passes = could_pass_for(value, centres, problem.places)
-            shows[slip] = shows.get(slip) or not all(passes)
-            if any(passes):
-                yield Clash(COMPONENT, slip, part)
-                if all(passes):
-                    yield Clash(PART, slip, part)
-    yield from (Clash(HIDDEN, slip) for slip, shown in shows.items() if not shown)
 
 
 class Tolerance(NamedTuple):
-    """The clashes to put up with, and the mistakes that can have no others."""
+    """The clashes to put up with, and the mistakes that can have others, likeliest first."""
 
     allowed: set[Clash]
-    ignored: set[Slip]
+    watched: list[Slip]
 
     def accepts(self, variant: Variant) -> bool:
-        return all(clash in self.allowed for clash in clashes(variant, self.ignored))
+        return all(clash in self.allowed for clash in clashes(variant, self.watched))
 
 
 def tolerance_for(problem: Problem, convention: Convention) -> Tolerance:
     """What is unavoidable under one convention. The trial is the same for every seed."""
-    allowed = _unavoidable(problem, _trial(problem, convention))
-    parts = [part for part in problem.parts if not part.options]
-    ignored = {
+    trial = _trial(problem, convention)
+    allowed = _unavoidable(problem, trial)
+    refusals = Counter(cause for found in trial for cause in {clash.cause for clash in found - allowed})
+    watched = [
         slip
-        for slip in problem.slips
-        if Clash(HIDDEN, slip) in allowed
-        and all(
-            allowed >= {Clash(PART, slip, part), Clash(COMPONENT, slip, part)}
-            for part in parts
-            if slip in problem.slips_reaching(part)
-        )
-    }
-    return Tolerance(allowed, ignored)
+        for slip, parts in problem.parts_reached.items()
+        if parts
+        and not allowed
+        >= {Clash(HIDDEN, slip), *(Clash(level, slip, part) for part in parts for level in (PART, COMPONENT))}
+    ]
+    return Tolerance(allowed, sorted(watched, key=lambda slip: -refusals[slip]))
 
 
 def _trial(problem: Problem, convention: Convention) -> list[frozenset[Clash]]:
@@ -90,9 +86,9 @@ def _trial(problem: Problem, convention: Convention) -> list[frozenset[Clash]]:
     if 2 * trial.count(shared) >= len(trial):
         # Half the draws are as good as any. That will do, unless a rarer draw shows what all of these hid.
         hidden = {clash for clash in shared if clash.level <= HIDDEN}
-        others = set(problem.slips).difference(clash.cause for clash in hidden)
+        unseen = [slip for slip in problem.slips if Clash(HIDDEN, slip) in hidden]
         rest = list(draws) if hidden else []
-        if all(hidden.issubset(clashes(variant, others)) for variant in rest):
+        if all(hidden.issubset(clashes(variant, unseen)) for variant in rest):
             return trial
     return trial + [frozenset(clashes(variant)) for variant in (*rest, *draws)]
 

@@ -9,13 +9,13 @@ from quizgen.files import headings
 from quizgen.files.tables import key_of, read_tables
 from quizgen.files.text import read_bytes
 from quizgen.manifest.issued import IssuedSet
+from quizgen.manifest.model import OVERRIDES
 from quizgen.steps.notation import decimal
 
 from .arithmetic import Unreadable
 from .matching import Directory
 from .typed import read_numbers
 
-OVERRIDES = "overrides.csv"
 EVERYONE = "*"
 
 

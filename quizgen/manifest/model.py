@@ -15,7 +15,7 @@ from quizgen.problems.assignment import Credit, Pick
 from quizgen.problems.template import Entry
 
 FORMAT = 1
-MANIFEST = "manifest.json"
+MANIFEST, OVERRIDES = "manifest.json", "overrides.csv"
 _LARGEST = 2_000_000_000
 
 

@@ -158,6 +158,24 @@ class Problem:
         used = {name for node in self.worked for name in node.needs}
         return frozenset(node.name for node in self.worked if node.name in used)
 
+    @cached_property
+    def roundings(self) -> dict[Part, list[frozenset[str]]]:
+        """For each part: all the steps on the way to it, and those of them that are asked for."""
+        before = {
+            part: self.intermediate.intersection(node.name for node in self.route(part.needs)) - part.needs
+            for part in self.parts
+        }
+        return {
+            part: [names for names in dict.fromkeys([steps, steps & self.asked]) if names]
+            for part, steps in before.items()
+        }
+
+    @cached_property
+    def parts_reached(self) -> dict[Slip, list[Part]]:
+        """For each mistake, the parts with a numeric key that it can show in."""
+        numeric = [part for part in self.parts if not part.options]
+        return {slip: [part for part in numeric if slip in self.slips_reaching(part)] for slip in self.slips}
+
     def slips_reaching(self, part: Part, known: frozenset[str] = frozenset()) -> list[Slip]:
         """The mistakes that can show in a part without passing through a known value."""
         if (slips := self._reaching.get((part, known))) is None:
@@ -186,7 +204,7 @@ class Problem:
     def plan(self, changed: frozenset[str], part: Part | None) -> tuple[Node, ...]:
         """What must be recomputed for one part, or for all, when some values change."""
         if (plan := self._plans.get((changed, part))) is None:
-            targets = part.needs if part else self.nodes
+            targets = part.needs if part else [name for own in self.parts for name in own.needs]
             stale, nodes = set(changed), [node for node in self.draws if node.name in changed]
             for node in self.route(targets, detours=True):
                 if node.name in changed or not stale.isdisjoint(node.needs):

@@ -45,13 +45,13 @@ def near(answer: Sequence[Q | None], centre: Any, places: int) -> list[bool]:
 
 def could_pass_for(value: Numbers, centres: list[Numbers], places: int) -> list[bool]:
     """For each component, whether a value would be accepted, whether typed exactly or rounded."""
-    items, limit = rows(value), tolerance(places)
+    items, limit, unit = rows(value), tolerance(places), tolerance(places) * 2
     passes = [False] * len(items)
     for centre in centres:
         if len(targets := rows(centre)) == len(items):
-            for position, (item, target) in enumerate(zip(items, targets)):
-                gap = abs(item - target)
-                if gap <= limit or (gap - limit <= limit and abs(round_to(item, places) - target) <= limit):
+            for position, item in enumerate(items):
+                gap = abs(item - targets[position])
+                if gap <= unit and (gap <= limit or abs(round_to(item, places) - targets[position]) <= limit):
                     passes[position] = True
     return passes
 
@@ -64,7 +64,7 @@ class Variant:
 
     def __init__(self, problem: Problem, values: Scope, shown: dict[int, list[Any]] | None = None) -> None:
         self.problem, self.values, self.shown = problem, values, shown or {}
-        self._accepted: list[Scope] | None = None
+        self._accepted: dict[Part, list[Numbers]] = {}
         self._slipped: dict[Slip, Scope] = {}
 
     @property
@@ -105,20 +105,15 @@ class Variant:
 
     def accepted(self, part: Part) -> list[Numbers]:
         """The centres of a numeric part's accepted ranges: the exact key first, then what rounding leads to."""
-        if self._accepted is None:
-            problem, self._accepted = self.problem, []
-            if any(rounding_changes(self.values[name], problem.places) for name in problem.intermediate):
-                for names in dict.fromkeys([problem.intermediate, problem.intermediate & problem.asked]):
-                    self._accepted += [self.recompute({}, rounding=names)] if names else []
-        centres = [self.values[part.answer]]
-        for scope in self._accepted:
-            value = scope.get(part.answer)
-            if (
-                is_numeric(value)
-                and len(rows(value)) == len(rows(centres[0]))
-                and all(rows(value) != rows(old) for old in centres)
-            ):
-                centres.append(value)
+        if (centres := self._accepted.get(part)) is None:
+            problem, key = self.problem, self.values[part.answer]
+            centres = self._accepted[part] = [key]
+            # A student may round every step, or only the answers that they write down.
+            for names in problem.roundings[part]:
+                if any(rounding_changes(self.values[name], problem.places) for name in names):
+                    value = self.recompute({}, part, names).get(part.answer)
+                    fits = is_numeric(value) and len(rows(value)) == len(rows(key))
+                    centres += [value] if fits and all(rows(value) != rows(old) for old in centres) else []
         return centres
 
     def mistaken(self, part: Part) -> Iterator[tuple[Slip, Numbers]]:

@@ -71,14 +71,21 @@ def wrapping_mathml(tex: str, display: bool = False) -> str:
         return mathml(tex.replace(BREAK, ""), display)
     pieces: list[str] = []
     pending = ""
-    for piece in tex.split(BREAK):
-        pending += piece
-        if pending.count("{") == pending.count("}") and pending.count(r"\left") == pending.count(r"\right"):
-            # An empty group keeps the spacing of an operator that starts a piece.
-            lead = "" if not pieces else "{}" if pending.startswith(("=", "+", r"\approx")) else r"\,"
-            pieces.append(mathml(lead + pending))
+    for tex_piece in tex.split(BREAK):
+        # A break inside a group cannot be used, so that piece waits for the next.
+        if piece := _piece(pending := pending + tex_piece, not pieces):
+            pieces.append(piece)
             pending = ""
     return "<wbr/>".join([*pieces, mathml(pending)] if pending else pieces)
+
+
+@lru_cache(maxsize=65536)
+def _piece(tex: str, first: bool) -> str:
+    """One piece of a formula, or nothing if it cannot stand alone."""
+    if tex.count("{") != tex.count("}") or tex.count(r"\left") != tex.count(r"\right"):
+        return ""
+    # An empty group keeps the spacing of an operator that starts a piece.
+    return mathml(("" if first else "{}" if tex.startswith(("=", "+", r"\approx")) else r"\,") + tex)
 
 
 def delimited_tex(tex: str, display: bool = False) -> str:

@@ -42,13 +42,18 @@ class Question(NamedTuple):
     title: str
     points: str
     statement: str
-    columns: list[str]
+    columns: tuple[str, ...]
     rows: list[list[str]]
     figures: list[Figure]
     planted: list[tuple[str, str]]  # each line of a flawed solution: its title and its equation
     conventions: str
     rounding: str
     parts: list[Ask]
+
+    @property
+    def tabled(self) -> tuple[str, ...]:
+        """The labels of the parts that are answered in the table."""
+        return tuple([part.label for part in self.parts if part.in_table])
 
 
 class Answer(NamedTuple):
@@ -130,7 +135,7 @@ def question(variant: Variant, position: int = 0) -> Question:
         problem.title,
         points_phrase(problem.points),
         problem.statement.fill(values),
-        [heading.fill(values) for heading in problem.table.values()],
+        tuple([heading.fill(values) for heading in problem.table.values()]),
         table,
         problem_figures(variant, solved=False) if problem.figures else [],
         [

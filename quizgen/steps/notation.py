@@ -86,7 +86,11 @@ def plain(value: Numbers, places: int) -> str:
 
 def equals(value: Numbers, places: int) -> str:
     """The end of an equation: "= 1.5", "= 17/6 ≈ 2.83" or "≈ 0.69"."""
-    items = rows(value)
+    return _equals(tuple(rows(value)), places)
+
+
+@lru_cache(maxsize=16384)
+def _equals(items: tuple[Q, ...], places: int) -> str:
     scale = 10**places
     if all(scale % item.denominator == 0 for item in items):
         return "= " + listed([decimal(item, places) for item in items])
