@@ -14,6 +14,7 @@ VECTOR_LENGTH = 100
 NUMBER_DIGITS = 500  # of a numerator or a denominator
 POWER = 100
 TEXT_LENGTH = 20_000  # of one text once it is filled in
+FORMULA_DEPTH = 20
 TEXT_REPEATS = 2_000  # passes through Jinja loops in one text
 DRAW_ATTEMPTS = 20_000
 DRAW_SECONDS = 1  # of processor time without any draw meeting the requirements

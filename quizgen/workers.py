@@ -33,7 +33,7 @@ def note_native_threads() -> None:
 
 def _workers() -> int:
     # Forked workers inherit the compiled problems. Windows cannot fork, and macOS cannot do so safely.
-    if sys.platform != "linux" or _native_threads or threading.active_count() > 1:
+    if sys.platform != "linux" or _native_threads or threading.active_count() > 1:  # a worker has two
         return 1
     from multiprocessing import current_process
 

@@ -115,3 +115,35 @@ def program(*names):
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on the PATH")
+
+
+def capped(*arguments):
+    """Run quizgen with its memory and processor time capped, so that running away is a failure."""
+    resource = pytest.importorskip("resource")
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+
+    command = [sys.executable, "-m", "quizgen", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=cap)
+
+
+def answer_file(folder, position, answers, **changes):
+    student = manifest(folder)["students"][position]
+    stamp = {
+        "quizgen": 1,
+        "set": manifest(folder)["set"],
+        "student": student["id"],
+        "issue": 1,
+        "sheet": student["sheets"][0]["token"],
+    }
+    return json.dumps(
+        {**stamp, "saved": "2027-01-02T10:00:00Z", "answers": dict(zip(["1a", "1b", "1c", "1d"], answers)), **changes}
+    )
+
+
+def typed_cases():
+    with open(ROOT / "tests/typed_answers.tsv", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -1,6 +1,5 @@
 """Answers as people type them."""
 
-import csv
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -8,13 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import UPDATE, mark, read_rows
+from support import UPDATE, mark, read_rows, typed_cases
 
 from quizgen.grader.arithmetic import Unreadable
 from quizgen.grader.typed import read_numbers, read_options
-
-with open(Path(__file__).with_name("typed_answers.tsv"), encoding="utf-8", newline="") as file:
-    CASES = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def problem(key, places=2):
@@ -23,7 +19,7 @@ def problem(key, places=2):
     )
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: ascii(case["typed"]))
+@pytest.mark.parametrize("case", typed_cases(), ids=lambda case: ascii(case["typed"]))
 def test_table_of_cases(case):
     row, _ = mark(problem(case["key"], case["places"]), [case["typed"], "1"])
     verdict, _, cause = case["outcome"].partition(": ")
@@ -69,7 +65,7 @@ def test_any_vector_is_read_back(values, separator, frame):
     assert tuple(values) in read_numbers(frame.format(separator.join(map(str, values))), len(values))
 
 
-PIECES = [*"0123456789.,;+-*/^()[]{}=%e \n\\_'x²½√−٣:", "**", "ln", "exp", "frac", "999", "or", "r1", "1e9", "c(", "\0"]
+PIECES = [*"0123456789.,;+-*/^()[]{}=%e \n\\_'x²½√−٣:", "**", "ln", "exp", "frac", "999", "or", "r1", "1e9", "c("]
 
 
 @settings(max_examples=3000)

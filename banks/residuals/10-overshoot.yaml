@@ -3,8 +3,8 @@ objectives: [updates, shrinkage]
 difficulty: hard
 draw:
   y: integers(20, 140)
-  F: y - nonzero(-12, 12)
-  h: (y - F) * choice(2.5, 4, 5, 10)
+  F: y - nonzero(-19, 19)
+  h: (y - F) * choice(2.5, 4, 5, 10, 12.5, 20)
 steps:
   r: residuals(y, F)
   nu_best: r / h

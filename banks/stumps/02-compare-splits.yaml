@@ -3,14 +3,13 @@ objectives: [splits]
 difficulty: medium
 draw:
   x: distinct(1, 12, size=5)
-  low: integers(-6, -1)
-  high: integers(1, 6)
-  middle: low + 3 * integers(0, 3)
-  r: choice(1, -1) * join(low + shuffled([-1, 1]) * integers(1, 2), middle, high + shuffled([-1, 1]) * integers(1, 2))
+  middle: integers(-3, 3)
+  low: middle - 3 * integers(1, 4)
+  high: middle + 3 * integers(1, 4)
+  r: choice(1, -1) * join(low + shuffled([-1, 1]) * integers(1, 4), middle, high + shuffled([-1, 1]) * integers(0, 5))
   a: (x[1] + x[2]) / 2
   b: (x[2] + x[3]) / 2
 require:
-  - (middle - high) % 3 == 0
   - S_A != S_B
 steps:
   S_A: split_sse(x, r, a)

@@ -4,8 +4,8 @@ difficulty: medium
 draw:
   x: distinct(1, 12, size=5)
   side: choice(1, -1)
-  pair: side * integers(1, 5) + integers(1, 2) * shuffled([1, -1])
-  trio: -side * integers(2, 5) + shuffled(choice([-1, -1, 2], [-2, 0, 2], [1, 1, -2], [-3, 1, 2], [-1, 0, 1]))
+  pair: side * integers(1, 9) + integers(1, 2) * shuffled([1, -1])
+  trio: -side * integers(2, 8) + shuffled(choice([-1, -1, 2], [-2, 0, 2], [1, 1, -2], [-3, 1, 2], [-1, 0, 1]))
   r: choice(join(pair, trio), join(trio, pair))
 require:
   - all(r != 0)

@@ -9,19 +9,24 @@ under FALSE_ALARMS. A set of classmates is one integer, a bit for each, which ke
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice, product
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from quizgen.boosting.exact import Q, rows
-from quizgen.grader.marks import RIGHT, Result
+from quizgen.grader.marks import CARRIED, RIGHT, Mark, Result
 from quizgen.manifest.issued import IssuedSet
 from quizgen.manifest.values import numbers
 
 FALSE_ALARMS = 0.005  # the chance of naming anybody in an honest class
 _STEPS = 4  # scores are counted in quarters of a nat
+_PARTLY, _EXPLAINED = 0.03, 0.2  # a copy seldom fits only some wrong answers, or looks like a known mistake
+# These shape the score, and so how many copiers are found. The bound on false alarms holds whatever they are.
+_COPIED, _LEAST_RATE = 0.1, 0.01
+_FEW_ANSWERS = 50
 _TOP = 100 * _STEPS
 
 
@@ -37,7 +42,8 @@ class _Match(NamedTuple):
     labels: tuple[str, ...]
     classmates: int
     size: int
-    pattern: tuple[Any, ...]
+    pattern: tuple[Any, ...]  # the kind of match, for counting how many students have one
+    likeness: float  # how well copying would account for it
 
 
 def _printed(value: Q, scale: int) -> tuple[int, ...]:
@@ -67,37 +73,47 @@ def _owners(issued: IssuedSet, results: Sequence[Result]) -> dict[str, dict[tupl
     return owners
 
 
+def _match(labels: tuple[str, ...], classmates: int, wrong: dict[str, Mark]) -> _Match:
+    whole = len(labels) == sum(label[:-1] == labels[0][:-1] for label in wrong)
+    explained = all(wrong[label].mistakes or wrong[label].verdict == CARRIED for label in labels)
+    likeness = (1 if whole else _PARTLY) * (_EXPLAINED if explained else 1)
+    return _Match(labels, classmates, classmates.bit_count(), (labels, whole, explained), likeness)
+
+
 def _matches(issued: IssuedSet, results: Sequence[Result]) -> Iterator[tuple[int, list[list[_Match]]]]:
     """For each student who matches anyone, their matches on each problem."""
     owners = _owners(issued, results)
     scales = {label: 10**problem.places for label, (problem, _) in issued.parts.items()}
 
     @lru_cache(maxsize=8192)
-    def fitting(label: str, printed: tuple[int, ...]) -> int:
-        return sum([1 << position for position in owners[label][printed]])
+    def holders(label: str, printed: tuple[int, ...]) -> int:
+        return sum([1 << position for position in owners[label].get(printed, ())])
+
+    def fitting(label: str, mark: Mark, position: int) -> int:
+        """The classmates whose key this answer is."""
+        if not mark.value or any(item is None for item in mark.value):
+            return 0
+        printed = tuple([_printed(item, scales[label])[0] for item in mark.value])
+        return holders(label, printed) & ~(1 << position) if printed in owners[label] else 0
 
     for position, result in enumerate(results):
+        wrong = {label: mark for label, mark in result.marks.items() if mark.verdict != RIGHT and mark.value}
         groups: dict[str, dict[tuple[str, ...], int]] = {}
-        explained = set()
-        for label, mark in result.marks.items():
-            if mark.verdict == RIGHT or mark.value is None or any(item is None for item in mark.value):
-                continue
-            printed = tuple([_printed(item, scales[label])[0] for item in mark.value])
-            if printed in owners[label] and (classmates := fitting(label, printed) & ~(1 << position)):
+        for label, mark in wrong.items():
+            if classmates := fitting(label, mark, position):
                 split = {}
                 for labels, members in groups.get(label[:-1], {(): -1}).items():
                     split[labels], split[*labels, label] = members & ~classmates, members & classmates
                 groups[label[:-1]] = {labels: members for labels, members in split.items() if members}
-                if mark.mistakes:
-                    explained.add(label)
         found = [
-            [
-                _Match(labels, members, members.bit_count(), (labels, explained.issuperset(labels)))
-                for labels, members in group.items()
-                if labels
-            ]
-            for group in groups.values()
+            [_match(labels, members, wrong) for labels, members in group.items() if labels] for group in groups.values()
         ]
+        # Where a problem has few answers, a copy can be right by luck. That adds a little to other evidence.
+        for labels in issued.labels if len(found) > 1 else ():
+            if all(label in result.marks and result.marks[label].verdict == RIGHT for label in labels):
+                same = reduce(and_, [fitting(label, result.marks[label], position) for label in labels])
+                if same.bit_count() * _FEW_ANSWERS >= len(results):
+                    found.append([_Match((), same, same.bit_count(), (labels[0],), 0.5)])
         if found:
             yield position, found
 
@@ -109,13 +125,15 @@ def find_lookalikes(issued: IssuedSet, results: Sequence[Result]) -> list[Lookal
         # Those for whom even a match on everything would be unremarkable can never be named, so need not be counted.
         if others * math.prod(min(match.size for match in matches) / others for matches in problems) <= FALSE_ALARMS:
             able.append((position, problems))
+
+    def weight(match: _Match) -> int:
+        """More, the fewer classmates share a match, and the fewer students have one of its kind at all."""
+        honest = match.size / others * (seen[match.pattern] / len(results) + _LEAST_RATE)
+        return round(_STEPS * math.log1p(_COPIED * match.likeness / honest))
+
     chances, suspects = np.zeros(_TOP + 1), []
     for position, problems in able:
-        # A match weighs more the fewer classmates share it, and the fewer students have a match of its kind at all.
-        weights = [
-            [round(-_STEPS * math.log(match.size / others * seen[match.pattern] / len(results))) for match in matches]
-            for matches in problems
-        ]
+        weights = [[weight(match) for match in matches] for matches in problems]
         own = others * _chance_of_at_least(problems, weights, others)
         least = min(int(np.count_nonzero(own > FALSE_ALARMS)), _TOP)  # a lower score could not name this student
         own[:least] = own[least]

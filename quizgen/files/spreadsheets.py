@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _FORMULA_STARTS = frozenset("=+-@＝＋－＠\t\r\n")
+_TEXT_FORMAT = 49  # the number of Excel's own "Text"
 _LONGEST_CELL = 32_000  # Excel spills a longer one into the next row
 
 
@@ -33,10 +34,10 @@ def blank_workbook(header: Sequence[str], students: Sequence[str]) -> bytes:
     data = io.BytesIO()
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # the same set gives the same bytes
-        sheet, text = book.add_worksheet("responses"), book.add_format({"num_format": "@"})
+        sheet, text = book.add_worksheet("responses"), book.add_format({"num_format": _TEXT_FORMAT})
         sheet.set_column(0, len(header) - 1, 16, text)
         sheet.freeze_panes(1, 1)
-        bold = book.add_format({"num_format": "@", "bold": True})
+        bold = book.add_format({"num_format": _TEXT_FORMAT, "bold": True})
         for column, heading in enumerate(header):
             sheet.write_string(0, column, heading, bold)
         for row, student in enumerate(students, 1):

@@ -5,15 +5,16 @@ from pathlib import Path
 from quizgen import limits
 from quizgen.errors import InputError
 
-# What editors and spreadsheets save. Left to choose among every code page, a short file is often misjudged.
+# What editors and spreadsheets save. Left to choose among every code page, a short file is often misjudged;
+# even cp1250 turns a cp1252 "ñ" into "ń".
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]
+_ENCODINGS += ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = file.read(min(limit, path.stat().st_size or limit) + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", "Check the path.", path) from None
     if len(data) > limit:

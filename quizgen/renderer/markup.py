@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Any
 
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+from quizgen import limits
 from quizgen.errors import InputError, excerpt
 from quizgen.problems.text import MATH
 from quizgen.steps.notation import BREAK
@@ -54,8 +56,18 @@ def _prose(outline: str, inline: bool) -> list[str]:
     return converted.split(_HOLE)
 
 
+def _is_too_deep(tex: str) -> bool:
+    """The converter recurses without a limit of its own, and would crash the process."""
+    marks = re.findall(r"\\(?:left|right|begin|end)(?![a-z])|\\.|[{}]", tex)
+    depths = accumulate((mark in ("{", r"\left", r"\begin")) - (mark in ("}", r"\right", r"\end")) for mark in marks)
+    chain = rf"(?:\\[a-zA-Z]+\b[\s_^]*){{{limits.FORMULA_DEPTH}}}"
+    return max(depths, default=0) > limits.FORMULA_DEPTH or bool(re.search(chain, tex))
+
+
 @lru_cache(maxsize=65536)
 def mathml(tex: str, display: bool = False) -> str:
+    if len(tex) > 200 and _is_too_deep(tex):
+        raise InputError(f"a formula is nested over {limits.FORMULA_DEPTH} levels deep", "Simplify it.")
     try:
         return _CONVERTER.convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:

@@ -43,12 +43,12 @@ def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
     layouts.environment.filters.update(
         typst=typst_markup.prose, formula=typst_markup.formula, quoted=typst_markup.quoted
     )
-    source = layouts.render("sheet.typ", paper=PAPERS[paper], **content)
     try:
+        source = layouts.render("sheet.typ", paper=PAPERS[paper], **content)
         # Searching the system's fonts is slow and differs between machines, so it is done only where needed.
         compiler = _compiler(bool(re.search(_OTHER_SCRIPTS, source)))
         return compiler.compile(input=source.encode("utf-8", "replace"), format="pdf", pdf_tags=False)
-    except typst.TypstError as error:
+    except (typst.TypstError, RecursionError) as error:
         raise InputError(
             f"the PDF cannot be typeset: {error}", "Simplify the formula or the layout, or use --format html."
         ) from None

@@ -1,0 +1,67 @@
+"""Large simulated classes, for the figures in docs/marking.md.
+
+    python benchmarks/simulate.py marking|lookalikes [--students N] [--classes N] [SOURCE...]
+
+Run it from a checkout: the simulated students are those of tests/simulation.py.
+"""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "tests"))
+
+from simulation import class_with_copiers, deal_class, mistake_trial  # noqa: E402
+
+import quizgen  # noqa: E402
+from quizgen.analysis.lookalikes import find_lookalikes  # noqa: E402
+from quizgen.workers import each  # noqa: E402
+
+
+def marking(sources: list[str], students: int) -> None:
+    problems = [listing.source for listing in quizgen.list_problems(sources) if not listing.is_assignment]
+    total: Counter[str] = Counter()
+    for problem, tally in zip(problems, each(lambda own: mistake_trial(own, students, "simulate"), problems, 1000)):
+        total.update(tally)
+        if faults := +tally - Counter(mistakes=students):
+            print(problem, dict(faults))
+    print(f"{len(problems)} problems, {students} students:", dict(total))
+
+
+def lookalikes(sources: list[str], students: int, classes: int, error_rate: float) -> None:
+    issued, dealt = deal_class(sources or HERE / "five", students, "simulate")
+
+    def run(seed: int, copiers: int) -> tuple[int, int, float]:
+        results, copied = class_with_copiers(issued, dealt, seed, copiers, error_rate=error_rate)
+        started = time.perf_counter()
+        found = find_lookalikes(issued, results)
+        caught = {own.student for own in found if copied.get(own.student) == own.other}
+        return len(caught), len({own.student for own in found} - set(copied)), time.perf_counter() - started
+
+    copiers, tries = max(1, students // 50), max(1, classes // 5)
+    caught, wronged, _ = map(sum, zip(*each(lambda seed: run(seed, copiers), range(tries), 1000)))
+    print(f"found {caught} of {copiers * tries} who copied three problems, and named {wronged} others in those classes")
+    honest = each(lambda seed: run(seed, 0), range(tries, tries + classes), 1000)
+    print(f"named somebody in {sum(bool(named) for _, named, _ in honest)} of {classes} honest classes of {students}")
+    print(f"{sum(seconds for *_, seconds in honest) / classes:.2f} s a class")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=["marking", "lookalikes"])
+    parser.add_argument("sources", nargs="*")
+    parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument("--classes", type=int, default=100)
+    parser.add_argument("--error-rate", type=float, default=0.4, help="the chance of an honest error in each problem")
+    options = parser.parse_intermixed_args()
+    if options.what == "marking":
+        marking(options.sources, options.students)
+    else:
+        lookalikes(options.sources, options.students, options.classes, options.error_rate)
+
+
+if __name__ == "__main__":
+    main()

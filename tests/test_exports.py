@@ -1,0 +1,162 @@
+"""Each export is read back by a small reader of its own, written from the platform's rules."""
+
+import html
+import re
+import zipfile
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+from support import BANKS, FIVE, UPDATE, cli, write
+
+import quizgen
+
+QTI = {"": "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"}
+UPDATE_KEY = ["2", "-3", "2", "2.83", "1.5", "-2.5", "1", "1.58"]
+# By hand, for each blank: what reversed signs, a forgotten rate, stale residuals, the sum and the full scale give.
+UPDATE_MISTAKES = [
+    ["-2"],
+    ["3"],
+    ["-2"],
+    ["8.5", "5.67", "17"],
+    ["-1.5", "1", "2"],
+    ["2.5", "-2", "-3"],
+    ["-1", "0", "2"],
+    ["4.75", "3.17", "0.83", "2.83"],
+]
+
+
+def moodle_blanks(text):
+    """Weights are whole numbers, a blank ends at the first unescaped }, and entities are decoded once."""
+    blanks = []
+    for weight, kind, body in re.findall(r"\{(\d*):([A-Z_]+):(.*?)(?<!\\)\}", text, re.DOTALL):
+        alternatives = []
+        for alternative in re.split(r"(?<!\\)~", body):
+            prefix, answer, feedback = re.fullmatch(
+                r"(=|%\d+%)?(.*?)(?:(?<!\\)#(.*))?", alternative, re.DOTALL
+            ).groups()
+            share = 1 if prefix == "=" else Fraction(prefix.strip("%")) / 100 if prefix else 0
+            alternatives.append((share, answer, html.unescape(feedback or "").replace("\\}", "}")))
+        blanks.append((int(weight), kind, alternatives))
+    return blanks
+
+
+def moodle_marks(blank, typed):
+    """The first alternative that matches wins. Its tolerance is absolute, and includes the edge."""
+    for share, answer, feedback in blank[2]:
+        value, tolerance = re.fullmatch(r"(-?[\d.]+):([\d.]+)", answer).groups()
+        if abs(Fraction(typed) - Fraction(value)) <= Fraction(tolerance):
+            return share, feedback
+    return 0, ""
+
+
+def moodle_questions(sources, **options):
+    return list(ElementTree.parse(quizgen.export(sources, "moodle", "bank.xml", seed="s", **options).path).getroot())
+
+
+def canvas_groups(sources, **options):
+    with zipfile.ZipFile(quizgen.export(sources, "canvas", "bank.zip", seed="s", **options).path) as package:
+        listed = [
+            file.get("href") for file in ElementTree.fromstring(package.read("imsmanifest.xml")).findall(".//{*}file")
+        ]
+        assert sorted([*listed, "imsmanifest.xml"]) == sorted(package.namelist())
+        quiz, meta = (ElementTree.fromstring(package.read(name)) for name in listed[:2])
+        assert set(re.findall(r"FILEBASE%24/([^\"]+)", "".join(quiz.itertext()))) == set(listed[2:])
+    assert quiz.find("assessment", QTI).get("ident") == meta.get("identifier")
+    return quiz.findall("assessment/section/section", QTI)
+
+
+def canvas_pays(item, typed):
+    """Every numeric condition is fully right, whatever it scores. Its margin is the upper bound less the exact value."""
+    for condition in item.iterfind(".//respcondition", QTI):
+        if (exact := condition.findtext(".//varequal", namespaces=QTI)) is not None:
+            margin = Fraction(condition.findtext(".//varlte", namespaces=QTI)) - Fraction(exact)
+            if abs(Fraction(typed) - Fraction(exact)) <= margin:
+                return True
+    return False
+
+
+def test_in_moodle_the_key_earns_full_marks_and_each_mistake_none_with_its_reason():
+    category, question = moodle_questions(write("t.yaml", UPDATE))
+    assert category.findtext("category/text") == "An update/1 An update"
+    blanks = moodle_blanks(text := question.findtext("questiontext/text"))
+    assert "as a decimal, to 2 decimal places" in text
+    assert [moodle_marks(blank, key)[0] for blank, key in zip(blanks, UPDATE_KEY, strict=True)] == [1] * 8
+    for blank, mistakes in zip(blanks, UPDATE_MISTAKES):
+        assert all(share == 0 and feedback for share, feedback in (moodle_marks(blank, typed) for typed in mistakes))
+    assert "is the sum; this sheet asks for the mean, so divide by 3" in moodle_marks(blanks[3], "8.5")[1]
+    assert r"\tfrac{1}{2}" in moodle_marks(blanks[3], "5.67")[1]
+    assert r"\frac{19}{12}" in question.findtext("generalfeedback/text")
+
+
+def test_in_canvas_the_key_is_paid_and_no_mistake_is():
+    groups = canvas_groups(write("t.yaml", UPDATE))
+    for group, key, mistakes in zip(groups, UPDATE_KEY, UPDATE_MISTAKES, strict=True):
+        item = group.find("item", QTI)
+        assert [canvas_pays(item, typed) for typed in (key, *mistakes)] == [True] + [False] * len(mistakes)
+        assert "(10, 14, 20)" in item.findtext("presentation/material/mattext", namespaces=QTI)
+        assert "Answer:" in item.findtext("itemfeedback[@ident='general_fb']//mattext", namespaces=QTI)
+
+
+def test_both_accept_what_follows_from_rounding_each_step():
+    template = write("t.yaml", "title: T\ndraw: {a: 1}\nsteps: {b: a / 3, c: 300 * b}\nparts: [{answer: c, ask: c}]")
+    (blank,) = moodle_blanks(moodle_questions(template)[1].findtext("questiontext/text"))
+    item = canvas_groups(template)[0].find("item", QTI)
+    for typed, right in (("100", True), ("100.005", True), ("99", True), ("99.5", False), ("100.006", False)):
+        assert (moodle_marks(blank, typed)[0], canvas_pays(item, typed)) == (right, right)
+
+
+def test_every_built_in_problem_exports_with_its_key_paid_and_its_mistakes_not():
+    cloze = [question for question in moodle_questions(BANKS, variants=3) if question.get("type") == "cloze"]
+    groups = iter(canvas_groups(BANKS, variants=3))
+    for first in range(0, len(cloze), 3):
+        texts = [question.findtext("questiontext/text") for question in cloze[first : first + 3]]
+        # A blank that Moodle failed to parse would stay in the text, showing its answer.
+        assert not any(
+            re.search(r"NUMERICAL|MULTI|~|%0%", re.sub(r"\{\d+:[A-Z_]+:.*?(?<!\\)\}", "", text)) for text in texts
+        )
+        for blanks in zip(*map(moodle_blanks, texts)):
+            group = next(groups)
+            assert group.findtext(".//selection_number", namespaces=QTI) == "1"
+            for blank, item in zip(blanks, group.findall("item", QTI), strict=True):
+                if blank[1] == "NUMERICAL":
+                    for share, answer, _ in blank[2]:
+                        typed = answer.split(":")[0]
+                        assert (moodle_marks(blank, typed)[0], canvas_pays(item, typed)) == (share, bool(share))
+                else:
+                    paid = {
+                        own.text[-1]
+                        for own in item.findall(".//conditionvar/varequal", QTI) + item.findall(".//and/varequal", QTI)
+                    }
+                    assert paid == {answer[0] for share, answer, _ in blank[2] if share} != set()
+    assert next(groups, None) is None
+    for holder in (
+        holder for question in cloze for holder in (question.find("questiontext"), question.find("generalfeedback"))
+    ):
+        assert set(re.findall(r"@@PLUGINFILE@@/([^\"]+)", holder.findtext("text"))) == {
+            file.get("name") for file in holder.iter("file")
+        }
+
+
+def test_an_authors_text_cannot_break_a_moodle_blank():
+    template = """
+        title: A/B
+        draw: {a: [1, 2]}
+        statement: 'Not a blank: {1:SHORTANSWER:=x} ]]>'
+        parts:
+          - {answer: a, ask: a}
+          - {ask: b, points: 3, shuffle: false, options: ['=1 ~ 2 # }', {text: 'a < b', correct: yes, why: 'x} ~ y\\'}, '%50%']}
+    """
+    category, question = moodle_questions(write("t.yaml", template), variants=1)
+    blanks = moodle_blanks(question.findtext("questiontext/text"))
+    assert [(weight, kind) for weight, kind, _ in blanks] == [(1, "NUMERICAL"), (1, "NUMERICAL"), (6, "MULTICHOICE_V")]
+    assert [share for share, _, _ in blanks[2][2]] == [0, 1, 0]
+    assert html.unescape(blanks[2][2][1][1]) == "B: a &lt; b"
+    assert category.findtext("category/text") == "A//B/1 A//B"
+
+
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+def test_the_command_says_what_the_platform_cannot_do(platform):
+    said = cli("export", FIVE, "--to", platform, "--variants", 2).stdout
+    assert "cannot give follow-through credit" in said
+    assert "To import" in said

@@ -1,0 +1,84 @@
+"""PDF and Markdown, read back by other programs."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from pypdf import PdfReader
+from support import BANKS, FIVE, UPDATE, issue, program, snapshot, write
+
+import quizgen
+from quizgen import InputError
+
+
+def texts(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+@pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_the_class_pdf_is_in_roster_order_and_padded_with_a_name_on_every_page(paper, size):
+    people = [("z9", "Zoë Müller"), ("a1", '#read("x") $5 *B*'), ("m5", "Third")]
+    roster = write("r.csv", "student\tname\n" + "".join(f"{student}\t{name}\n" for student, name in people[:2]))
+    folder = quizgen.generate(FIVE, "set", roster=roster, formats="pdf", paper=paper).folder
+    quizgen.add_students(folder, roster=write("late.csv", "student,name\nm5,Third\n"))
+    for kind, bound in (("worksheets", "print"), ("keys", "keys")):
+        own = [texts(next(folder.glob(f"{kind}/{student}-*.pdf"))) for student, _ in people]
+        assert texts(folder / bound / "class.pdf") == [page for pages in own for page in pages]
+        for (student, name), pages in zip(people, own):
+            assert len(pages) % 2 == 0
+            assert all(f"{name} · {student}" in page for page in pages)
+    box = PdfReader(folder / "print/class.pdf").pages[0].mediabox
+    assert (round(box.width), round(box.height)) == size
+
+
+def test_the_key_has_the_answers_and_the_sheet_does_not_and_both_are_reproducible():
+    folder = quizgen.generate(template := write("t.yaml", UPDATE), "a", formats="pdf", seed="s").folder
+    assert "2.83" in "".join(texts(folder / "keys/class.pdf"))
+    assert "2.83" not in "".join(texts(folder / "print/class.pdf"))
+    assert snapshot(quizgen.generate(template, "b", formats="pdf", seed="s").folder) == snapshot(folder)
+
+
+def test_every_built_in_problem_is_typeset():
+    folder = quizgen.generate(BANKS, "set", formats="pdf", seed="s").folder
+    for name in ("print", "keys"):
+        text = "".join(texts(folder / name / "class.pdf"))
+        assert all(listing.title.split()[-1] in text for listing in quizgen.list_problems(BANKS))
+        assert "\\" not in text
+
+
+def test_an_authors_markdown_and_tex_reach_paper_as_text():
+    statement = r"""|
+      **Bold** `#eval("1")` $\text{\#panic()} \bar{x} \sqrt[3]{2} \binom{4}{2} \sum_{i=1}^{n} \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$ ] #panic() // @ref
+
+      $$\int_0^1 \left( \frac{a}{b} \right) \, dx \quad \begin{cases} 1 & x > 0 \\ 0 \end{cases}$$
+
+      1. one
+      2. two
+
+      | p | q |
+      |---|---|
+      | 7 | 8 |
+"""
+    folder = issue(f"title: T\ndraw: {{a: 1}}\nparts: [{{answer: a, ask: a}}]\nstatement: {statement}", formats="pdf")
+    assert "] #panic() // @ref" in texts(folder / "print/class.pdf")[0]
+
+
+def test_without_the_extra_the_message_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "typst", None)
+    with pytest.raises(InputError, match=r'pip install "\.\[pdf\]"'):
+        issue(UPDATE, formats="pdf")
+
+
+@pytest.mark.parametrize("dialect", ["markdown", "gfm+tex_math_dollars"])
+def test_pandoc_reads_every_formula_and_table(dialect):
+    folder = quizgen.generate(BANKS, "set", formats="md", seed="s").folder
+    for page in (*folder.glob("keys/*.md"), *folder.glob("worksheets/*.md")):
+        command = [program("pandoc"), "--from", dialect, "--fail-if-warnings", page]
+        subprocess.run([*command, "--mathml"], check=True, capture_output=True)
+        tree = subprocess.run([*command, "--to", "json"], check=True, capture_output=True).stdout
+        words = []
+        json.loads(
+            tree, object_hook=lambda node, words=words: words.append(node["c"]) if node.get("t") == "Str" else node
+        )
+        assert not [word for word in words if any(sign in word for sign in "$|\\*")]
