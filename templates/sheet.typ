@@ -31,12 +31,14 @@
 #block(sticky: true, breakable: {{ "true" if size.setting > 190 else "false" }})[
 #problem({{ (question.number ~ ". " ~ question.title)|quoted }}, {{ question.points|quoted }})
 {{ question.statement|typst }}
+{% set beside = question.rows and question.columns|length + tabled|length < 5 and question.figures|length == 1 and question.figures[0].panels[0].width <= 360 %}
+{{ "#grid(columns: (1fr, auto), align: horizon)[" if beside else "" }}
 {% if question.rows %}
 #data({{ 1 + question.columns|length + tabled|length }}, [Row],
 {%- for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}{% for part in tabled %}[Answer ({{ part.letter }})],{% endfor %}
 {%- for row in question.rows %}soft[{{ loop.index }}],{% for cell in row %}{{ cell|quoted }},{% endfor %}{{ "slot(width: 20mm)," * tabled|length }}{% endfor %})
 {% endif %}
-{{ figures(question.figures) }}
+{{ "][" if beside else "" }}{{ figures(question.figures) }}{{ "]" if beside else "" }}
 {% if question.planted %}
 #block(width: 100%, inset: 8pt, stroke: 0.5pt + gray, grid(columns: (auto, auto, 1fr), gutter: 0.9em, align: horizon,
 {%- for title, tex in question.planted %}[Line {{ loop.index }}.], soft({{ title|quoted }}), ${{ tex|formula }}$,{% endfor %}))

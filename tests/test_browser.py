@@ -13,7 +13,9 @@ import quizgen
 
 TABLED = (
     UPDATE
-    + """      - {ask: Which, options: [{text: this, correct: yes}, {text: that, mistake: no-rate, why: Not so.}], shuffle: false}
+    + """      - ask: Which
+        options: [{text: this, correct: yes}, {text: that, mistake: no-rate, why: Not so.}]
+        shuffle: false
     table: {y: Response, F: Prediction}
 """
 )

@@ -67,7 +67,7 @@ def canvas_groups(sources, **options):
 
 
 def canvas_pays(item, typed):
-    """Every numeric condition is fully right, whatever it scores. Its margin is the upper bound less the exact value."""
+    """Every numeric condition is fully right, whatever it scores. Its margin is the upper bound less the key."""
     for condition in item.iterfind(".//respcondition", QTI):
         if (exact := condition.findtext(".//varequal", namespaces=QTI)) is not None:
             margin = Fraction(condition.findtext(".//varlte", namespaces=QTI)) - Fraction(exact)
@@ -145,7 +145,10 @@ def test_an_authors_text_cannot_break_a_moodle_blank():
         statement: 'Not a blank: {1:SHORTANSWER:=x} ]]>'
         parts:
           - {answer: a, ask: a}
-          - {ask: b, points: 3, shuffle: false, options: ['=1 ~ 2 # }', {text: 'a < b', correct: yes, why: 'x} ~ y\\'}, '%50%']}
+          - ask: b
+            points: 3
+            shuffle: false
+            options: ['=1 ~ 2 # }', {text: 'a < b', correct: yes, why: 'x} ~ y\\'}, '%50%']
     """
     category, question = moodle_questions(write("t.yaml", template), variants=1)
     blanks = moodle_blanks(question.findtext("questiontext/text"))

@@ -49,7 +49,8 @@ def test_every_built_in_problem_is_typeset():
 
 def test_an_authors_markdown_and_tex_reach_paper_as_text():
     statement = r"""|
-      **Bold** `#eval("1")` $\text{\#panic()} \bar{x} \sqrt[3]{2} \binom{4}{2} \sum_{i=1}^{n} \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$ ] #panic() // @ref
+      **Bold** `#eval("1")` $\text{\#panic()} \bar{x} \sqrt[3]{2} \binom{4}{2}$
+      $\sum_{i=1}^{n} \begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}$ ] #panic() // @ref
 
       $$\int_0^1 \left( \frac{a}{b} \right) \, dx \quad \begin{cases} 1 & x > 0 \\ 0 \end{cases}$$
 

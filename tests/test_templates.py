@@ -99,7 +99,8 @@ def test_text_is_exact_and_never_shows_a_double_sign():
     template = r"""
         title: T
         draw: {a: 5, b: -3, c: 1/3, d: -0.0, v: [1, -2]}
-        statement: '${{ a }} - {{ b }}$, ${{ b }}^2$, ${{ c }}$, {{ d }}, {{ 0.1 * b }}, $5 or $6{% for k in v %} [{{ k }}]{% endfor %} {{ v[1] }}'
+        statement: '${{ a }} - {{ b }}$, ${{ b }}^2$, ${{ c }}$, {{ d }}, {{ 0.1 * b }},
+          $5 or $6{% for k in v %} [{{ k }}]{% endfor %} {{ v[1] }}'
         parts: [{answer: a, ask: a}]
     """
     sheet = next(issue(template, formats="md").glob("worksheets/*")).read_text(encoding="utf-8")

@@ -1,13 +1,13 @@
 title: A round under Huber loss
 objectives: [robust-losses, leaves]
 difficulty: hard
-convention: {loss: huber, delta: 3}
+convention: {loss: huber, delta: 4}
 draw:
   x: distinct(1, 12, size=6)
-  a: integers(6, 14)
+  a: integers(9, 20)
   b: a + 2 * integers(4, 8)
-  low: shuffled(a + [-integers(1, 2), 0, integers(1, 2)])
-  high: shuffled(b + [-integers(1, 2), 0, integers(20, 50)])
+  low: shuffled(a + [-integers(5, 7), 0, 1])
+  high: shuffled(b + [-1, 0, integers(20, 50)])
   y: choice(join(low, high), join(high, low))
   nu: 0.5
 steps:

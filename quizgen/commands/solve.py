@@ -233,7 +233,14 @@ def _page(run: _Run, form: str, given_start: bool) -> str:
         f"solve.{form}",
         title=f"{_METHODS[run.method]} for {data.target}",
         settings=settings,
-        data=Table(["Row", *map(literal_markdown, data.names), f"{literal_markdown(data.target)} ($y$)"], body),
+        data=Table(
+            [
+                "Row",
+                *map(literal_markdown, data.names),
+                "$y$" if data.target == "y" else f"{literal_markdown(data.target)} ($y$)",
+            ],
+            body,
+        ),
         conventions=conventions(run.method, run.convention, given_start),
         figures=_figures(run) if drawn else [],
         sections=sections,

@@ -76,9 +76,9 @@ def load_sources(
     for pick in loader.picks:
         among = [kept.index(position) for position in pick.among if position in kept]
         assignment.picks += [Pick(pick.count, among)] if pick.count < len(among) else []
-    assignment.title = assignment.title or ", ".join(dict.fromkeys(loader.titles))
-    if len(loader.titles) > 3 and not loader.has_assignment:
-        assignment.title = "Worksheet"
+    assignment.title = ", ".join(dict.fromkeys(loader.titles))
+    if len(loader.titles) > 1 and len(assignment.title) > 50:
+        assignment.title = "Problem set"
     known = {*SUMMARIES, *(name for problem in assignment.problems for slip in problem.slips for name in slip.names)}
     known |= {option.mistake for problem in assignment.problems for part in problem.parts for option in part.options}
     for name, place in loader.credited.items():

@@ -99,7 +99,7 @@ def fit_figure(
             "curves": [{"corners": corners, "label": ""}] if curve else [],
         }
         panels.append(Panel("plot", title, alt, WIDTH, HEIGHT, shapes | drawn))
-    usual = "The data (dots), the model (line) and the residuals (dashes)." if fits else "The data."
+    usual = "The data (dots), the model (line) and the residuals (dashes)." if fits else ""
     return Figure(caption or usual, panels or [Panel("plot", "", data, WIDTH, HEIGHT, shapes)])
 
 

@@ -74,6 +74,7 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         html=markup.to_html,
         inline=lambda text: markup.to_html(text, True),
         mathml=lambda tex: Markup(markup.wrapping_mathml(tex)),
+        equation=lambda tex: Markup(markup.wrapping_mathml(tex, style=r"\displaystyle ")),
         tex_html=lambda text, inline=False: markup.to_html(text, inline, markup.delimited_tex),
         tex=lambda tex: Markup(markup.delimited_tex(tex)),
         markdown=markup.to_markdown,

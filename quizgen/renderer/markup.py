@@ -77,27 +77,27 @@ def mathml(tex: str, display: bool = False) -> str:
         ) from None
 
 
-def wrapping_mathml(tex: str, display: bool = False) -> str:
+def wrapping_mathml(tex: str, display: bool = False, style: str = "") -> str:
     """Browsers do not wrap MathML, so a long formula becomes several with a chance to break between them."""
     if display or BREAK not in tex:
-        return mathml(tex.replace(BREAK, ""), display)
+        return mathml(style + tex.replace(BREAK, ""), display)
     pieces: list[str] = []
     pending = ""
     for tex_piece in tex.split(BREAK):
         # A break inside a group cannot be used, so that piece waits for the next.
-        if piece := _piece(pending := pending + tex_piece, not pieces):
+        if piece := _piece(pending := pending + tex_piece, not pieces, style):
             pieces.append(piece)
             pending = ""
     return "<wbr/>".join([*pieces, mathml(pending)] if pending else pieces)
 
 
 @lru_cache(maxsize=65536)
-def _piece(tex: str, first: bool) -> str:
+def _piece(tex: str, first: bool, style: str) -> str:
     """One piece of a formula, or nothing if it cannot stand alone."""
     if tex.count("{") != tex.count("}") or tex.count(r"\left") != tex.count(r"\right"):
         return ""
     # An empty group keeps the spacing of an operator that starts a piece.
-    return mathml(("" if first else "{}" if tex.startswith(("=", "+", r"\approx")) else r"\,") + tex)
+    return mathml(style + ("" if first else "{}" if tex.startswith(("=", "+", r"\approx")) else r"\,") + tex)
 
 
 def delimited_tex(tex: str, display: bool = False) -> str:
@@ -110,7 +110,16 @@ def to_html(text: str, inline: bool = False, math: Callable[[str, bool], str] = 
     pieces = MATH.split(text)
     first, *rest = _prose(_HOLE.join(pieces[::3]), inline)
     formulas = [math(shown or within, bool(shown)) for shown, within in zip(pieces[1::3], pieces[2::3])]
+    if math is wrapping_mathml:
+        return Markup(first + "".join(map(_with_punctuation, formulas, rest)))
     return Markup(first + "".join([formula + prose for formula, prose in zip(formulas, rest)]))
+
+
+def _with_punctuation(formula: str, prose: str) -> str:
+    """A browser would wrap between a formula and its full stop, so the stop goes inside."""
+    if prose and prose[0] in ".,;:?" and not formula.startswith("<math display"):
+        return f"{formula.removesuffix('</math>')}<mtext>{prose[0]}</mtext></math>{prose[1:]}"
+    return formula + prose
 
 
 def markdown_tex(tex: str) -> str:

@@ -85,6 +85,8 @@ def show_leaf(w: Writer, y: Vector, F: Vector, name: str, result: Q) -> None:
     if w.c.loss == "squared":
         w.derive(r"\frac{[[<r>]]}{<n>}", name, result, r=r, n=Q(len(r)))
     elif w.c.loss in ("log", "poisson"):
+        fitted = ("y - p", "p(1 - p)") if w.c.loss == "log" else (r"y - \mu", r"\mu")
+        w.say("Each row has the negative gradient $r = {}$ and the Hessian $h = {}$.".format(*fitted))
         w.derive(r"\frac{[[<r>]]}{[[<h>]]}", name, result, r=loss.negative_gradient(y, F), h=loss.hessian(y, F))
     elif w.c.loss == "huber":
         median = loss.start(r)

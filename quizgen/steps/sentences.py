@@ -71,6 +71,8 @@ def _leaf(c: Convention) -> str:
             "A leaf's value is the median $m$ of its residuals $y - F$, plus the mean of their "
             r"signed deviations from $m$, each clipped to $\pm\delta$."
         )
+    if c.loss == "quantile":
+        return "A leaf's value is the $q$-quantile of its residuals $y - F$."
     if c.loss in ("log", "poisson"):
         return (
             "A leaf's value is one Newton step: over its rows, "
@@ -98,7 +100,9 @@ def sentence(topic: str, c: Convention) -> str:
         case "corner":
             return _corner(c)
         case "start":
-            rule = "the median" if c.loss == "huber" else "the constant with the least total loss"
+            # Neither of these is always the constant with the least loss.
+            named = {"huber": "the median", "quantile": "the $q$-quantile"}
+            rule = named.get(c.loss, "the constant with the least total loss")
             return f"Boosting starts from {rule}."
         case "leaf":
             return _leaf(c)

@@ -21,7 +21,7 @@ def show_cuts(
     """A table of candidate splits with the chosen one marked, and the tie-break if one was needed."""
     body = [
         [w.condition(names[cut.feature], cut.threshold, True)]
-        + [value if isinstance(value, str) else w.cell(value) for value in (read(cut) for _, read in columns)]
+        + [value if isinstance(value, str) else w.figure(value) for value in (read(cut) for _, read in columns)]
         for cut in candidates
     ]
     w.table(["Split", *(title for title, _ in columns)], body, candidates.index(best[0]) if best else None)

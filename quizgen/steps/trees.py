@@ -35,11 +35,11 @@ def describe(w: Writer, path: Path, names: Sequence[str]) -> str:
     )
 
 
-def members(X: Features, path: Path) -> Vector:
+def members(X: Features, path: Path, equal_goes_left: bool = False) -> Vector:
     """A mask of the rows that reach a node."""
     inside = np.ones(X.shape[-1], dtype=bool)
     for feature, threshold, left in path:
-        inside &= goes_left(columns(X)[feature], threshold) == left
+        inside &= goes_left(columns(X)[feature], threshold, equal_goes_left) == left
     return inside
 
 
@@ -95,7 +95,16 @@ def tree_output(c: Convention, tree: Tree, X: Features) -> Vector:
 
 @tree_output.working
 def _(w: Writer, tree: Tree, X: Features) -> None:
-    w.say("Follow each row from the root down to its leaf.")
+    names = feature_names(w, X)
+    routes = {
+        row: describe(w, path, names)
+        for path, _ in leaves(tree)
+        for row in np.flatnonzero(members(X, path, w.c.equal_goes_left))
+    }
+    w.table(
+        ["Row", "Path from the root", "Output"],
+        [[str(row + 1), routes[row], w.cell(value)] for row, value in enumerate(w.result)],
+    )
     w.state()
 
 

@@ -12,7 +12,19 @@ from typing import Any, NamedTuple
 from quizgen.boosting.exact import Numbers, Q, Vector, rows
 
 from .convention import Convention
-from .notation import BREAK, bracketed, decimal, equals, exact, is_short, listed, role_between, subscripted, symbol
+from .notation import (
+    BREAK,
+    bracketed,
+    decimal,
+    equals,
+    exact,
+    is_decimal,
+    is_short,
+    listed,
+    role_between,
+    subscripted,
+    symbol,
+)
 
 _TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
 _WORD = re.compile(r"(?<![{,])\\text|(?<!_)\{\\text")
@@ -109,6 +121,10 @@ class Writer:
         self._rounded = False
         tex = listed([self.number(item) for item in rows(value)])
         return rf"$\approx {tex}$" if self._rounded else f"${tex}$"
+
+    def figure(self, value: Q) -> str:
+        """A value for a column that is read for its largest or smallest, which fractions would hide."""
+        return f"${exact(value)}$" if is_decimal(value) else rf"$\approx {decimal(value, self.places, pad=True)}$"
 
     def feature(self, index: int, several: bool) -> str:
         return self.features[index] if self.features else f"x_{{{index + 1}}}" if several else "x"

@@ -1,0 +1,63 @@
+"""The manual's examples run, and what it lists matches the code."""
+
+import inspect
+import re
+import runpy
+import shlex
+
+from support import ROOT, cli, write
+
+import quizgen
+from quizgen import limits
+from quizgen.steps import LIBRARY
+from quizgen.steps.mistakes import SUMMARIES
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_authoring_guides_examples_run():
+    for template in blocks("writing-problems.md", "yaml"):
+        write(template.split()[1], template)
+    write("rents.csv", *blocks("writing-problems.md", "csv"))
+    commands = [line for block in blocks("writing-problems.md", "sh") for line in block.splitlines()]
+    assert len(commands) > 5
+    for command in commands:
+        result = cli(*shlex.split(command)[1:])
+        assert (result.returncode, result.stderr) == (0, ""), command
+    write("own/page.html", *blocks("writing-problems.md", "jinja"))
+    sheet = quizgen.generate("shrink.yaml", "styled", layouts="own").worksheets["s001"]
+    assert "maroon" in sheet.read_text(encoding="utf-8")
+
+
+def test_the_api_example_runs_and_every_function_is_listed_with_its_arguments(capsys):
+    exec(*blocks("python-api.md", "python"), {})
+    assert "s003 7 graded right" in capsys.readouterr().out
+    listed = dict(re.findall(r"\| `(\w+)\((.*?)\)` \|", page("python-api.md")))
+    assert set(listed) == set(dir(quizgen)) - {"InputError", "__version__"}
+    for name, arguments in listed.items():
+        actual = [own for own in inspect.signature(getattr(quizgen, name)).parameters if own != "progress"]
+        assert re.findall(r"\w+", arguments) == actual
+
+
+def test_the_reference_is_up_to_date():
+    assert runpy.run_path(ROOT / "docs/make_reference.py")["reference"]() == page("reference.md")
+    assert {name for step in LIBRARY.values() for own in step.mistakes for name in own.names} <= set(SUMMARIES)
+
+
+def test_every_limit_is_stated():
+    stated = {
+        name: int(value.replace(",", "")) for value, name in re.findall(r"([\d,]+) \| `(\w+)`", page("performance.md"))
+    }
+    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
+
+
+def test_links_lead_somewhere():
+    for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
+            assert (path.parent / target).exists(), f"{path.name} links to {target}"
