@@ -27,7 +27,8 @@
   set page(header: soft[#who #h(1fr) #title], footer: align(center, soft(context counter(page).display())))
   body
   // An even number of pages starts the next student on a fresh leaf in a double-sided run.
-  context if calc.odd(here().page()) {
+  [#place(box()) <end>]
+  context if calc.odd(locate(<end>).page()) {
     pagebreak()
     align(center, soft[Spare page for working])
   }

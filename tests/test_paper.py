@@ -27,6 +27,7 @@ def test_the_class_pdf_is_in_roster_order_and_padded_with_a_name_on_every_page(p
         assert texts(folder / bound / "class.pdf") == [page for pages in own for page in pages]
         for (student, name), pages in zip(people, own):
             assert len(pages) % 2 == 0
+            assert pages[-1].endswith(str(len(pages)))
             assert all(f"{name} · {student}" in page for page in pages)
     box = PdfReader(folder / "print/class.pdf").pages[0].mediabox
     assert (round(box.width), round(box.height)) == size
