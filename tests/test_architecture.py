@@ -17,7 +17,7 @@ MAY_IMPORT = {
     "renderer": MODEL,
     "grader": MODEL,
     "analysis": MODEL | {"grader"},
-    "solver": MODEL | {"grader"},
+    "solver": MODEL | {"grader", "renderer"},
     "commands": MODEL | {"generator", "renderer", "grader", "analysis", "solver"},
     "cli": {"errors", "commands"},
 }

@@ -140,3 +140,12 @@ def test_odd_ids_stay_inside_the_folder_and_apart():
     assert len({path.name.lower() for path in Path("deep/set/worksheets").iterdir()}) == len(ids)
     assert "&lt;b&gt;{{7*7}}" in result.worksheets["CON"].read_text(encoding="utf-8")
     assert quizgen.grade("deep/set", "deep/set/answers.csv").report.marked == len(ids)
+
+
+def test_numbers_that_appear_only_in_options_still_differ():
+    template = """
+        title: T
+        draw: {a: 'integers(1, 50)'}
+        parts: [{ask: Which is even, options: [{text: '{{ 2 * a }}', correct: yes}, '{{ 2 * a + 1 }}']}]
+    """
+    assert len({item["draws"]["a"] for item in items(issue(template, students=10))}) == 10

@@ -1,6 +1,7 @@
 """Rosters and responses as instructors really have them."""
 
 import datetime
+import json
 import random
 import zipfile
 from pathlib import Path
@@ -292,3 +293,13 @@ def test_a_file_past_a_limit_is_refused_under_a_memory_cap(folder, name):
             archive.writestr("xl/workbook.xml", bytes(101_000_000))
     result = capped("grade", folder, name)
     assert (result.returncode, "over" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("junk", ["\x1b[32m?\x1b[0m", "?\0\0\0"])
+def test_control_characters_in_one_answer_do_not_stop_the_class(folder, junk):
+    assert scores(folder, write_rows("in.csv", [HEADER[:3], ["007", "2, −3, 2", junk]]))["007"] == "3"
+
+
+def test_an_answer_file_survives_an_editor_that_sorts_its_keys(folder):
+    text = json.dumps(json.loads(answer_file(folder, 0, UPDATE_KEY)), sort_keys=True, indent=2)
+    assert scores(folder, write("a.json", text))["007"] == "8"

@@ -9,7 +9,7 @@ import numpy as np
 
 from quizgen.boosting.exact import rows
 from quizgen.grader.marks import BLANK, CARRIED, RIGHT, UNREADABLE, Result
-from quizgen.manifest.issued import IssuedSet, convention_of
+from quizgen.manifest.issued import IssuedSet, convention_of, positions_of
 from quizgen.manifest.model import Item
 from quizgen.manifest.values import numbers
 from quizgen.problems.explanation import summary
@@ -159,9 +159,7 @@ def _rules(result: Result, label: str, position: int, problem: Problem, index: i
     if mark.verdict == CARRIED:
         return rules
     if options := problem.parts[index].options:
-        chosen, right = (
-            {ord(letter) - ord("A") for letter in text.split(", ") if letter} for text in (mark.read_as, mark.expected)
-        )
+        chosen, right = positions_of(mark.read_as), positions_of(mark.expected)
         texts = {at: options[number].text.source for at, number in enumerate(item.options[index])}
         return (
             rules

@@ -1,18 +1,15 @@
 """Grading a set."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from quizgen.analysis import report as statistics
-from quizgen.analysis.lookalikes import Lookalike, find_lookalikes
+from quizgen.analysis.lookalikes import Lookalike
 from quizgen.errors import InputError, count, excerpt
-from quizgen.files.spreadsheets import as_text, csv_bytes
-from quizgen.files.staging import Stage, recover, staged
+from quizgen.files.staging import recover, staged
 from quizgen.files.submissions import read_submissions
 from quizgen.grader import gradebook
 from quizgen.grader.collation import Collation, collate
@@ -20,15 +17,13 @@ from quizgen.grader.gradebook import RECORD, Record
 from quizgen.grader.grading import Grader
 from quizgen.grader.marks import Result, Review
 from quizgen.grader.overrides import read_overrides
-from quizgen.grader.uploads import PLATFORMS, upload_file
+from quizgen.grader.uploads import PLATFORMS
 from quizgen.manifest.issued import IssuedSet
-from quizgen.manifest.model import Student
 from quizgen.problems.catalog import as_list
-from quizgen.renderer.layouts import Layouts
-from quizgen.workers import Progress, each, silently
+from quizgen.workers import Progress, silently
 
 from .common import AnyPath, one_of, open_set
-from .feedback import feedback_page
+from .grade_files import keep_edits, mark_class, write_report, write_tables
 
 _CONTENTS = ("gradebook.csv", "marks.csv", "review.csv", "lookalikes.csv", "feedback", "feedback.csv", "report.html")
 
@@ -84,13 +79,13 @@ def grade(
     grader = Grader(issued, read_overrides(folder, issued), collation.reviews, explain=feedback)
     notes = list(collation.notes)
     with staged(target) as stage:
-        results = _mark_class(stage, grader, record, progress)
+        results = mark_class(stage, grader, record, progress)
         reviews = [*collation.reviews, *(review for result in results for review in result.reviews)]
-        report, lookalikes = _write_report(stage, issued, results, reviews)
-        notes += _keep_edits(stage, target, earlier) if earlier else []
+        report, lookalikes = write_report(stage, issued, results, reviews)
+        notes += keep_edits(stage, target, earlier) if earlier else []
         if earlier and earlier.platform not in ("", record.platform):
             stage.remove(f"upload-{earlier.platform}.csv")  # it would hold stale grades
-        _write_tables(stage, issued, results, record, feedback)
+        write_tables(stage, issued, results, record, feedback)
     changes = gradebook.changes(earlier.rows, record.rows, list(issued.parts)) if earlier else None
     upload = target / f"upload-{record.platform}.csv" if record.platform else None
     notes += [f"To upload: {PLATFORMS[record.platform]}"] if upload else []
@@ -136,88 +131,3 @@ def _work_to_grade(
             target / "gradebook.csv",
         )
     return collation
-
-
-def _mark_class(stage: Stage, grader: Grader, record: Record, progress: Progress) -> list[Result]:
-    """Mark everyone, write marks.csv and any feedback, and put each student's row in the record."""
-    issued, students = grader.issued, grader.issued.manifest.students
-    layouts, labels = Layouts(issued.manifest.layouts), list(issued.parts)
-    stage.replace_folder("feedback")
-
-    def mark(student: Student) -> tuple[int, tuple[Any, ...], list[str], bytes]:
-        result = grader.grade(student, record.work.get(student.id))
-        if grader.explain and result.marks:
-            page = feedback_page(issued, layouts, result, record.feedback, record.solutions)
-            stage.write(f"feedback/{student.stem(result.sheet)}.{record.feedback}", page)
-        # A worker need not send back the student and the sheet, which are large and already known.
-        return (
-            result.sheet.issue,
-            result[2:],
-            gradebook.summary_row(result, labels),
-            csv_bytes(gradebook.mark_rows(result), start=False),
-        )
-
-    effort = len(record.work) * len(issued.problems) // (1 if grader.explain else 5)
-    issues, outcomes, rows, lines = zip(*each(mark, students, effort, progress, "Grading"))
-    stage.write("marks.csv", b"".join([csv_bytes([gradebook.MARK_COLUMNS]), *lines]))
-    record.rows = {student.id: row for student, row in zip(students, rows)}
-    return [
-        Result(student, student.sheets[issue - 1], *rest) for student, issue, rest in zip(students, issues, outcomes)
-    ]
-
-
-def _write_report(
-    stage: Stage, issued: IssuedSet, results: list[Result], reviews: list[Review]
-) -> tuple[statistics.Report, list[Lookalike]]:
-    tasks: list[Any] = [statistics.build_report, find_lookalikes]
-    report, lookalikes = each(lambda task: task(issued, results), tasks, len(results) // 10)
-    page = Layouts(issued.manifest.layouts).render(
-        "report.html",
-        title=issued.manifest.title,
-        report=report,
-        lookalikes=lookalikes,
-        reviews=len(reviews),
-        enough=statistics.ENOUGH_TO_COMPARE,
-        group=statistics.ENOUGH_IN_A_GROUP,
-    )
-    stage.write("report.html", page)
-    found = [(as_text(student), as_text(other), " ".join(parts)) for student, other, parts in lookalikes]
-    stage.write("lookalikes.csv", csv_bytes([Lookalike._fields, *found]))
-    stage.write("review.csv", csv_bytes(gradebook.review_rows(reviews)))
-    return report, lookalikes
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _keep_edits(stage: Stage, target: Path, earlier: Record) -> list[str]:
-    """A gradebook that somebody has edited is set aside, not written over."""
-    path = target / "gradebook.csv"
-    if not path.is_file() or (digest := _digest(content := path.read_bytes())) == earlier.gradebook:
-        return []
-    stage.write(name := f"gradebook-edited-{digest[:8]}.csv", content)
-    return [
-        f"gradebook.csv had been edited, so that copy is kept as {name}. Marks set in overrides.csv survive a regrade."
-    ]
-
-
-def _write_tables(stage: Stage, issued: IssuedSet, results: list[Result], record: Record, feedback: bool) -> None:
-    if feedback:
-        pages = [
-            (result.student, f"feedback/{result.student.stem(result.sheet)}.{record.feedback}")
-            for result in results
-            if result.marks
-        ]
-        rows = [[*map(as_text, (student.id, student.name, student.email)), page] for student, page in pages]
-        stage.write("feedback.csv", csv_bytes([["student", "name", "email", "feedback"], *rows]))
-    else:
-        stage.remove("feedback.csv")
-    if record.platform:
-        stage.write(
-            f"upload-{record.platform}.csv", upload_file(record.platform, results, issued.manifest.title, record.column)
-        )
-    book = csv_bytes(gradebook.gradebook_rows(results, record.rows, list(issued.parts)))
-    record.gradebook = _digest(book)
-    stage.write("gradebook.csv", book)
-    stage.write(RECORD, msgspec.json.encode(record))

@@ -1,45 +1,26 @@
 """Working an instructor's own table round by round."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from quizgen import limits
 from quizgen.boosting import adaboost, loop
-from quizgen.boosting.exact import ZERO, Numbers, Q, exp, mean, rows, sigmoid, sign, spread, vector
-from quizgen.boosting.trees import Branch, Growth, Tree
+from quizgen.boosting.exact import ZERO, Q
+from quizgen.boosting.trees import Growth
 from quizgen.errors import InputError, Place
 from quizgen.problems.catalog import as_list
 from quizgen.problems.expressions import constant, describe
 from quizgen.problems.template import conventions_for
-from quizgen.renderer.figures import Figure, curve_figure, fit_figure, tree_figure
-from quizgen.renderer.layouts import Layouts
-from quizgen.renderer.markup import literal_markdown
 from quizgen.solver.dataset import Dataset, read_dataset
-from quizgen.solver.working import Narrator, Section, conventions
+from quizgen.solver.output import METHODS, Run, as_json, as_page
+from quizgen.solver.working import Narrator
 from quizgen.steps.convention import CHOICES, Convention
 from quizgen.steps.notation import given
-from quizgen.steps.objective import total_loss
-from quizgen.steps.writer import Table
 
 from .common import AnyPath, one_of, within
 
 Number = str | int | float
-_METHODS = {"gradient": "Gradient boosting", "xgboost": "Second-order boosting", "adaboost": "AdaBoost"}
-
-
-@dataclass
-class _Run:
-    method: str
-    data: Dataset
-    convention: Convention
-    start: Q
-    rounds: list[Any]
-    sections: Iterable[Section]
-    settings: str
 
 
 def solve(
@@ -62,7 +43,7 @@ def solve(
     format: str = "md",
 ) -> str:
     """The working as Markdown or HTML, or the numbers as JSON. The loss is squared, or log for labels in words."""
-    method, form = one_of(method, _METHODS, "--method"), one_of(format, ("md", "html", "json"), "--format")
+    method, form = one_of(method, METHODS, "--method"), one_of(format, ("md", "html", "json"), "--format")
     settings = {name: str(value) for name, value in (convention or {}).items()}
     loss = one_of(loss, CHOICES["loss"], "--loss") if loss else settings.get("loss")
     within(rounds, 0, limits.SOLVE_ROUNDS, "--rounds")
@@ -107,7 +88,7 @@ def solve(
             run = _gradient(
                 method, data, rules, None if start is None else _number(start, "--start"), rounds, rate, growth, places
             )
-        return _json(run) if form == "json" else _page(run, form, given_start=start is not None)
+        return as_json(run) if form == "json" else as_page(run, form, given_start=start is not None)
     except ArithmeticError as error:
         raise InputError(
             f"boosting breaks down on this table: {describe(error)}",
@@ -125,7 +106,7 @@ def _number(value: Number, option: str, least: Q | None = None) -> Q:
 
 def _gradient(
     method: str, data: Dataset, rules: Convention, start: Q | None, rounds: int, rate: Q, growth: Growth, places: int
-) -> _Run:
+) -> Run:
     if rules.loss == "poisson" and min(data.y) < 0:
         raise ArithmeticError("Poisson loss needs counts of zero or more")
     second_order = method == "xgboost"
@@ -140,12 +121,12 @@ def _gradient(
             rf" Also $\lambda = {given(growth.penalty)}$, $\gamma = {given(growth.gamma)}$, and the "
             rf"minimum child weight is ${given(growth.min_weight)}$."
         )
-    return _Run(method, data, rules, first, history, sections, settings)
+    return Run(method, data, rules, first, history, sections, settings)
 
 
-def _adaboost(data: Dataset, rules: Convention, rounds: int, places: int) -> _Run:
+def _adaboost(data: Dataset, rules: Convention, rounds: int, places: int) -> Run:
     history = adaboost.boost(data.X, data.y, rounds, rules.criterion, rules.alpha_factor)
-    return _Run(
+    return Run(
         "adaboost",
         data,
         rules,
@@ -153,95 +134,4 @@ def _adaboost(data: Dataset, rules: Convention, rounds: int, places: int) -> _Ru
         history,
         Narrator(data, rules, places).adaboost_sections(history, rounds),
         "Each round fits a stump.",
-    )
-
-
-def _tree_json(tree: Tree, names: list[str]) -> Any:
-    if not isinstance(tree, Branch):
-        return float(tree)
-    return {
-        "feature": names[tree.feature],
-        "threshold": float(tree.threshold),
-        "left": _tree_json(tree.left, names),
-        "right": _tree_json(tree.right, names),
-    }
-
-
-def _json(run: _Run) -> str:
-    def floats(values: Numbers) -> list[float]:
-        return list(map(float, rows(values)))
-
-    rounds = []
-    for done in run.rounds:
-        entry = {"predictions": floats(done.predictions), "tree": _tree_json(done.tree, run.data.names)}
-        if run.method == "adaboost":
-            entry |= {"error": float(done.error), "alpha": float(done.alpha), "weights": floats(done.weights)}
-        else:
-            entry |= {
-                "residuals": floats(done.targets),
-                "loss": float(total_loss(run.convention, run.data.y, done.predictions)),
-            }
-        searches = [done.best] if run.method == "adaboost" else [search.best for search in done.searches if search.kept]
-        rounds.append(entry | {"tied": any(len(best) > 1 for best in searches)})
-    classes = {"classes": run.data.classes} if run.data.classes else {}
-    return (
-        msgspec.json.format(msgspec.json.encode({"start": float(run.start), **classes, "rounds": rounds})).decode()
-        + "\n"
-    )
-
-
-def _figures(run: _Run) -> list[Figure]:
-    data, scores = run.data, [spread(run.start, len(run.data.y)), *(done.predictions for done in run.rounds)]
-    if run.method == "adaboost":
-        fits, losses, measure = (
-            scores,
-            [mean(vector(Q(int(wrong)) for wrong in sign(F) != data.y)) for F in scores],
-            "share wrong",
-        )
-    else:
-        link = {"log": sigmoid, "poisson": exp}.get(run.convention.loss, lambda F: F)
-        fits, losses, measure = list(map(link, scores)), [total_loss(run.convention, data.y, F) for F in scores], "loss"
-    # With several features there is no one curve, so the rows are simply set out in order.
-    alone = len(data.names) == 1
-    x = data.X[0] if alone else vector(map(Q, range(1, len(data.y) + 1)))
-    return [
-        fit_figure(x, data.y, fits, (data.names[0] if alone else "row", data.target)),
-        curve_figure({"training": losses}, 0, f"The training {measure} against rounds.", measure),
-    ]
-
-
-def _page(run: _Run, form: str, given_start: bool) -> str:
-    data, drawn = run.data, form == "html"
-    settings = run.settings
-    if data.classes:
-        low, high = map(literal_markdown, data.classes)
-        settings += f" The label {high} is read as $1$, and {low} as ${-1 if run.method == 'adaboost' else 0}$."
-    body = [
-        [str(number), *(given(cell, tex=False) for cell in row)] for number, row in enumerate(zip(*data.X, data.y), 1)
-    ]
-    sections = [
-        {
-            "title": title,
-            "steps": steps,
-            "figures": [tree_figure(tree, run.convention.equal_goes_left, data.names)]
-            if drawn and tree is not None
-            else [],
-        }
-        for title, steps, tree in run.sections
-    ]
-    return Layouts().render(
-        f"solve.{form}",
-        title=f"{_METHODS[run.method]} for {data.target}",
-        settings=settings,
-        data=Table(
-            [
-                "Row",
-                *map(literal_markdown, data.names),
-                "$y$" if data.target == "y" else f"{literal_markdown(data.target)} ($y$)",
-            ],
-            body,
-        ),
-        conventions=conventions(run.method, run.convention, given_start),
-        figures=_figures(run) if drawn else [],
-        sections=sections,
     )

@@ -11,7 +11,7 @@ from quizgen.errors import Place
 from . import headings
 
 FORMAT = 1
-_JSON_START = re.compile(r'\{\s*"quizgen"\s*:')
+_JSON_MARK = re.compile(r'[{,]\s*"quizgen"\s*:')
 _STAMP = re.compile(r"quizgen (\d{1,3}), set (\w+), sheet (\w+), issue (\d{1,6})")
 _SLOT = re.compile(r"^[\s>*_-]*Answer (\d+[a-z])\b[^:\n]*:(?:\*\*|__)?(.*)$", re.IGNORECASE)
 _LINE = re.compile(r"^[\s>*_-]*([^:=\n]{1,30}?)(?:\*\*)?\s*(?:[:=]|(?<=\d[a-zA-Z])[.)]\s)(?:\*\*)?(.*)$")
@@ -45,22 +45,20 @@ class _AnswerFile(msgspec.Struct):
 
 
 def holds_answer_file(text: str) -> bool:
-    return "quizgen" in text and bool(_JSON_START.search(_unescaped(text)))
+    return "quizgen" in text and bool(_JSON_MARK.search(_unescaped(text)))
 
 
 def _unescaped(text: str) -> str:
     """Text pasted into a platform's rich editor comes back as HTML, sometimes with curled quotes."""
     if text.lstrip().startswith("<"):
         text = html.unescape(re.sub(r"<[^<>]*>", " ", text)).replace("\xa0", " ")
-    return text if _JSON_START.search(text) else text.replace("“", '"').replace("”", '"')
+    return text if _JSON_MARK.search(text) else text.replace("“", '"').replace("”", '"')
 
 
 def read_answer_file(text: str, place: Place) -> Submission:
     text = _unescaped(text)
-    start = _JSON_START.search(text)
-    assert start
     try:
-        file = msgspec.json.decode(text[start.start() : text.rfind("}") + 1], type=_AnswerFile, strict=False)
+        file = msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=_AnswerFile, strict=False)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         named = re.search(r'"student"\s*:\s*"([^"]*)"', text)
         return Submission(place, {}, (named[1],) if named else (), fault=f"the answer file is damaged ({error})")

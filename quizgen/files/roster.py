@@ -108,7 +108,14 @@ class _Columns:
             raise place.error(f"this row cannot be read: {row.fault}", "Correct it.")
 
         def cell(positions: list[int]) -> str:
-            return next((" ".join(row.cells[at].split()) for at in positions if row.cells[at].strip("#")), "")
+            return next(
+                (
+                    " ".join(re.sub(r"[\0-\x1f]", " ", row.cells[at]).split())
+                    for at in positions
+                    if row.cells[at].strip("#")
+                ),
+                "",
+            )
 
         name = cell(self.of[headings.NAME]) or f"{cell(self.of[headings.FIRST])} {cell(self.of[headings.LAST])}".strip()
         identifier = headings.clean_id(cell(self.ids)) if self.ids else name

@@ -124,6 +124,8 @@ def _roll_back(root: Path, folder: Path) -> None:
 def recover(folder: Path) -> None:
     """Undo what a killed command left half done."""
     for root in folder.glob(f"{_PREFIX}*"):
+        if hasattr(os, "getuid") and root.lstat().st_uid != os.getuid():
+            continue  # in a shared folder, another user's journal must not steer this one
         interrupted = (root / _JOURNAL).exists()
         if interrupted:
             _roll_back(root, folder)

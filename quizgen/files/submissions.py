@@ -9,8 +9,10 @@ from quizgen.errors import InputError, Place
 
 from . import responses
 from .answer_files import Submission, holds_answer_file, read_answer_file, read_typed_file
-from .tables import is_workbook, open_zip, read_tables, unzip
+from .archives import open_zip, unzip
+from .tables import read_tables
 from .text import decode, read_bytes
+from .workbooks import is_workbook
 
 _TABLES = (".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm")
 _NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".ods", ".pages", ".numbers", ".png", ".jpg", ".jpeg", ".heic", ".zip")

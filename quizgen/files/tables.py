@@ -1,21 +1,20 @@
 """Tables from CSV, TSV or Excel files, however they were saved."""
 
 import csv
-import datetime
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from quizgen import limits
 from quizgen.errors import InputError, Place
 
 from .text import decode
+from .workbooks import is_workbook, sheets
 
 _TITLE_ROWS = 30
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _LONG_CELL = 1_000_000
 
 
@@ -42,15 +41,14 @@ def key_of(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading[:200]).casefold())
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
-
-
 def read_tables(data: bytes, name: str, score: Callable[[list[str]], int]) -> list[Table]:
     """A text file's table, or one for each sheet of a workbook. `score` counts the headings that a row has;
     the best of the first rows is the header, and what lies above it is a title."""
     if is_workbook(data):
-        found = [_table(name, rows, score) for name, rows in _sheets(data, name)]
+        found = [
+            _table(title, (Row(line, cells) for line, cells in enumerate(grid, 1) if any(cells)), score)
+            for title, grid in sheets(data, name)
+        ]
         return [table for table in found if table]
     lines = io.StringIO(decode(data, name), newline="").readlines()
     if len(lines) > limits.ROWS:
@@ -130,80 +128,3 @@ def _rejoined(cells: list[str], separator: str) -> list[str]:
             joined.append([cell])
         depth = max(0, depth + cell.count("(") + cell.count("[") - cell.count(")") - cell.count("]"))
     return cells if depth else [f"{separator} ".join(pieces) for pieces in joined]
-
-
-def open_zip(data: bytes, name: str) -> Any:
-    """An archive whose unpacked size is within the limit. Reading an entry stops at the size that it declares."""
-    import zipfile
-
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
-        raise InputError("is a damaged zip or workbook", "Download or save it again.", name) from None
-    entries = archive.infolist()
-    if len(entries) > limits.ZIP_ENTRIES or sum(entry.file_size for entry in entries) > limits.FILE_BYTES:
-        limit = f"{limits.FILE_BYTES:,} bytes or {limits.ZIP_ENTRIES:,} files"
-        raise InputError(f"unpacks to over the limit of {limit}", "Split it.", name)
-    return archive
-
-
-def unzip(archive: Any, entry: Any, name: str) -> bytes:
-    import lzma
-    import zipfile
-    import zlib
-
-    try:
-        with archive.open(entry) as file:
-            return file.read(entry.file_size + 1)
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, RuntimeError, EOFError, ValueError, OSError):
-        raise InputError(
-            "cannot be unpacked: it is damaged or has a password", "Download or save it again.", name
-        ) from None
-
-
-def _check_extent(data: bytes, name: str) -> None:
-    """The reader lays each sheet out in full, so one far-off cell could fill the memory."""
-    archive = open_zip(data, name)
-    if "xl/workbook.xml" not in archive.namelist():
-        raise InputError("is not an Excel workbook", "Save it as .xlsx or .csv.", name)
-    for entry in archive.infolist():
-        if entry.filename.lower().endswith(".xml"):
-            content = unzip(archive, entry, name)
-            cells = re.findall(rb"""\br\s*=\s*["']([A-Za-z]*)(\d+)["'][^<>/]*>""", content)
-            height = max((int(row[:12]) for _, row in cells), default=0)
-            last = max((column.upper() for column, _ in cells), key=lambda column: (len(column), column), default=b"")
-            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last[:6])))
-            if height > limits.ROWS or height * width > limits.CELLS:
-                raise InputError(
-                    f"has a sheet that spans over {limits.CELLS:,} cells or {limits.ROWS:,} rows",
-                    "Clear the stray cells.",
-                    name,
-                )
-
-
-def _sheets(data: bytes, name: str) -> list[tuple[str, list[Row]]]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    if not data.startswith(_OLD_EXCEL):
-        _check_extent(data, name)
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = [book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in titles]
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in the reader's Rust is not an Exception
-        raise InputError(f"cannot be read as a workbook: {error}", "Save it again as .xlsx or .csv.", name) from None
-    return [
-        (
-            f"{name}, sheet {title}" if len(titles) > 1 else name,
-            [Row(line, cells) for line, values in enumerate(grid, 1) if any(cells := list(map(_cell_text, values)))],
-        )
-        for title, grid in zip(titles, grids)
-    ]
-
-
-def _cell_text(value: Any) -> str:
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
-    return value.isoformat() if isinstance(value, datetime.date) else str(value).strip()

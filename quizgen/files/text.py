@@ -7,8 +7,10 @@ from quizgen.errors import InputError
 
 # What editors and spreadsheets save. Left to choose among every code page, a short file is often misjudged;
 # even cp1250 turns a cp1252 "ñ" into "ń".
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 _ENCODINGS += ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+# One stray control character in an answer must not make the whole file look binary.
+_NO_CONTROLS = bytes.maketrans(bytes(range(32)), b" " * 32)
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -25,7 +27,9 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 def decode(data: bytes, name: str) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    encoding = chardet.detect(data.translate(_NO_CONTROLS), max_bytes=len(data) + 1, include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError("is not text in any usual encoding", "Save it as UTF-8.", name)
-    return data.decode(encoding, "replace")
+    return data.decode(encoding, "replace").replace("\0", "")

@@ -4,8 +4,8 @@ from random import Random
 from typing import Any
 
 from quizgen.boosting.exact import Numbers, Q, rows
+from quizgen.problems.draws import shuffled
 from quizgen.problems.expressions import FAILURES, describe
-from quizgen.problems.functions import shuffled
 from quizgen.problems.model import PLANTED_MISTAKE, PLANTED_STEP, Part
 from quizgen.problems.variant import Variant, could_pass_for, is_numeric, rounded
 

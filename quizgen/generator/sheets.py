@@ -5,7 +5,7 @@ from random import Random
 
 from quizgen.manifest.issued import IssuedSet, restore, store
 from quizgen.manifest.model import Item, Manifest, Sheet, Student, secret
-from quizgen.problems.functions import shuffled
+from quizgen.problems.draws import shuffled
 from quizgen.problems.model import Problem
 from quizgen.problems.variant import Variant
 from quizgen.workers import Progress, each, silently

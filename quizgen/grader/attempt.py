@@ -22,10 +22,11 @@ class Attempt:
         return " and ".join(label(self.position, part) for part in parts)
 
     def carried_reason(self, part: Part, repeated: bool) -> str:
-        earlier = self.trail.leads_astray(part)
+        earlier, share = self.trail.leads_astray(part), self.credit.for_carried
+        cost = f" On this assignment, carried work earns {float(share):.0%} of its points." if share < 1 else ""
         if earlier and not repeated:
-            return f"This follows correctly from your answer to {self.labels(earlier)}."
-        return "This repeats a mistake from an earlier part, which is charged only there."
+            return f"This follows correctly from your answer to {self.labels(earlier)}.{cost}"
+        return f"This repeats a mistake from an earlier part, which is charged only there.{cost}"
 
     def slip_reasons(self, part: Part, slips: dict[Slip, Scope]) -> list[str]:
         known = self.trail.known(part)

@@ -1,9 +1,10 @@
 """Marking a choice or a multi-select."""
 
+from typing import NamedTuple
+
 from quizgen.boosting.exact import ONE, ZERO, Q
-from quizgen.manifest.issued import letters
-from quizgen.problems.expressions import Scope
-from quizgen.problems.model import Part, Slip
+from quizgen.manifest.issued import letters, positions_of
+from quizgen.problems.model import Option, Part
 from quizgen.steps.notation import plain
 
 from .arithmetic import Unreadable
@@ -12,8 +13,14 @@ from .marks import CARRIED, PARTIAL, RIGHT, WRONG, Mark, unreadable
 from .typed import read_options
 
 
+class _Outcome(NamedTuple):
+    share: Q
+    names: list[str]
+    reasons: list[str]
+
+
 def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
-    variant, trail, shown = attempt.variant, attempt.trail, attempt.variant.shown[part.index]
+    variant, shown = attempt.variant, attempt.variant.shown[part.index]
     options = [part.options[number] for number in shown] if part.options else []
     texts = [option.text.fill(variant.values) for option in options] or [
         plain(value, attempt.problem.places) for value in shown
@@ -22,58 +29,55 @@ def mark_choice(attempt: Attempt, part: Part, text: str, key: str) -> Mark:
         chosen = read_options(text, texts, part.kind == "multi-select")
     except Unreadable as cause:
         return unreadable(part, text, key, cause)
-    right = frozenset(ord(letter) - ord("A") for letter in key.split(", ") if letter)
+    right = positions_of(key)
     # A corrected template can leave no option right. That is no fault of the student's.
-    share = _share(chosen, right) if right else ONE
-    verdict = RIGHT if share == 1 else PARTIAL if share else WRONG
-    slips: dict[Slip, Scope] = {}
-    reasons: list[str] = []
-    names: list[str] = []
-    if verdict != RIGHT and (trail.astray or trail.charged) and not trail.trivial:
-        for scope, slip in trail.carried(part):
-            if variant.right_options(part, scope) == chosen:
-                share, verdict = max(share, attempt.credit.for_carried), CARRIED
-                reasons, names = [attempt.carried_reason(part, bool(slip))], list(slip.names if slip else ())
-                break
-    if verdict in (WRONG, PARTIAL):
-        if options:
-            names = [
-                options[at].mistake
-                for at in sorted(chosen ^ right if part.kind != "choice" else chosen)
-                if options[at].mistake
-            ]
-            whys = {at: options[at].why for at in sorted(chosen - right)}
-            reasons = [
-                f"{letters([at])} is not right. {why.fill(variant.values) if why else ''}".strip()
-                for at, why in whys.items()
-            ]
-            if part.kind != "choice" and right - chosen:
-                reasons.append(f"True statements that you left out: {len(right - chosen)}.")
-            share = max([share, *(attempt.credit.for_mistake(name) for name in names if part.kind == "choice")])
-        else:
-            slips = {
-                slip: scope for scope, slip in trail.diagnoses(part) if variant.right_options(part, scope) == chosen
-            }
-            names = [name for slip in slips for name in slip.names]
-            reasons = attempt.slip_reasons(part, slips) or [UNEXPLAINED.format("")]
-            share = max(map(attempt.credit.for_slip, slips), default=ZERO)
-        verdict = PARTIAL if share else WRONG
-    trail.charge(list(slips))
+    if chosen == right or not right:
+        verdict, outcome = RIGHT, _Outcome(ONE, [], [])
+    elif carried := _carried(attempt, part, chosen):
+        verdict, outcome = CARRIED, carried._replace(share=max(carried.share, _share(chosen, right)))
+    else:
+        outcome = _misjudged(attempt, part, options, chosen, right) if options else _mistaken(attempt, part, chosen)
+        verdict = PARTIAL if outcome.share else WRONG
     if part.answer in attempt.problem.nodes and part.kind == "choice":
         (at,) = chosen
         value = variant.values[part.answer] if verdict == RIGHT else options[at].value if options else shown[at]
         if value is not None:
-            trail.record(part, value, value, verdict == RIGHT)
-    return Mark(
-        text,
-        letters(chosen),
-        key,
-        part.points * share,
-        part.points,
-        verdict,
-        tuple(dict.fromkeys(names)),
-        tuple(reasons),
-    )
+            attempt.trail.record(part, value, value, verdict == RIGHT)
+    names, reasons = tuple(dict.fromkeys(outcome.names)), tuple(outcome.reasons)
+    return Mark(text, letters(chosen), key, part.points * outcome.share, part.points, verdict, names, reasons)
+
+
+def _carried(attempt: Attempt, part: Part, chosen: frozenset[int]) -> _Outcome | None:
+    trail = attempt.trail
+    for scope, slip in trail.carried(part) if (trail.astray or trail.charged) and not trail.trivial else ():
+        if attempt.variant.right_options(part, scope) == chosen:
+            names = list(slip.names) if slip else []
+            return _Outcome(attempt.credit.for_carried, names, [attempt.carried_reason(part, bool(slip))])
+    return None
+
+
+def _misjudged(
+    attempt: Attempt, part: Part, options: list[Option], chosen: frozenset[int], right: frozenset[int]
+) -> _Outcome:
+    """For options that the author wrote."""
+    single = part.kind == "choice"
+    names = [options[at].mistake for at in sorted(chosen if single else chosen ^ right) if options[at].mistake]
+    whys = {at: why.fill(attempt.variant.values) if (why := options[at].why) else "" for at in sorted(chosen - right)}
+    reasons = [f"{letters([at])} is not right. {why}".strip() for at, why in whys.items()]
+    if single:
+        return _Outcome(max(map(attempt.credit.for_mistake, names), default=ZERO), names, reasons)
+    left_out = [f"True statements that you left out: {len(right - chosen)}."] if right - chosen else []
+    return _Outcome(_share(chosen, right), names, reasons + left_out)
+
+
+def _mistaken(attempt: Attempt, part: Part, chosen: frozenset[int]) -> _Outcome:
+    """For options that came from known mistakes."""
+    diagnoses = attempt.trail.diagnoses(part)
+    slips = {slip: scope for scope, slip in diagnoses if attempt.variant.right_options(part, scope) == chosen}
+    reasons = attempt.slip_reasons(part, slips) or [UNEXPLAINED.format("")]
+    attempt.trail.charge(list(slips))
+    share = max(map(attempt.credit.for_slip, slips), default=ZERO)
+    return _Outcome(share, [name for slip in slips for name in slip.names], reasons)
 
 
 def _share(chosen: frozenset[int], right: frozenset[int]) -> Q:

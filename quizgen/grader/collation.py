@@ -80,7 +80,7 @@ def _file_under_student(submission: Submission, issued: IssuedSet, directory: Di
         )
         cause = f"unknown student '{excerpt(named)}'" if named else "it names no student"
         cause += f"; the nearest match is {nearest.id}{f' ({nearest.name})' if nearest.name else ''}" if nearest else ""
-    elif submission.set and (submission.issue, submission.token) not in [
+    elif (submission.set or submission.issue) and (submission.issue, submission.token) not in [
         (sheet.issue, sheet.token) for sheet in owners[0].sheets
     ]:
         cause = "it does not match any sheet issued to this student"

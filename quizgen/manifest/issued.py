@@ -21,6 +21,11 @@ def letters(positions: Iterable[int]) -> str:
     return ", ".join(chr(ord("A") + position) for position in sorted(positions))
 
 
+def positions_of(text: str) -> frozenset[int]:
+    """The reverse of `letters`."""
+    return frozenset(ord(letter) - ord("A") for letter in text.split(", ") if letter)
+
+
 def label(position: int, part: Part) -> str:
     """A part keeps its label on every sheet, even one that leaves out earlier problems."""
     return f"{position + 1}{part.letter}"

@@ -36,10 +36,6 @@ def banks() -> list[str]:
     return sorted(found, key=lambda name: first.index(name) if name in first else len(first))
 
 
-def assignments() -> list[str]:
-    return [path.stem for path in _yaml_files(BANKS)]
-
-
 def _yaml_files(folder: Path) -> list[Path]:
     """In file-name order, with 2 before 10."""
     files = [path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")]
@@ -50,7 +46,7 @@ def _yaml_files(folder: Path) -> list[Path]:
 
 def display_name(path: Path) -> str:
     """A built-in file as its SOURCE, and any other as it was given."""
-    return path.relative_to(BANKS).with_suffix("").as_posix() if path.is_relative_to(BANKS) else str(path)
+    return path.relative_to(BANKS).with_suffix("").as_posix() if path.is_relative_to(BANKS) else path.as_posix()
 
 
 def find(source: Source, base: Path = Path()) -> list[Path]:

@@ -17,6 +17,7 @@ from quizgen.steps.convention import Convention, changed
 from quizgen.steps.model import Step
 
 from . import functions
+from .draws import DRAWS
 
 Scope = dict[str, Any]
 Run = Callable[[Scope], Any]
@@ -53,7 +54,7 @@ def source_of(value: Any) -> str:
 
 def parse(value: Any, place: Place) -> ast.expr:
     """The syntax tree, with every number made exact."""
-    text = " ".join(source_of(value).replace("−", "-").split())
+    text = " ".join(source_of(value).replace("−", "-").replace("–", "-").split())
     if len(text) > limits.EXPRESSION_LENGTH:
         raise place.error(f"an expression is over {limits.EXPRESSION_LENGTH:,} characters long", "Split it into steps.")
     text = _LEADING_ZEROS.sub(lambda match: match[1] or "", text)
@@ -248,13 +249,11 @@ class _Compiler:
             arguments, settings = step_arguments(node, step, self.place)
             value = self.call(step.value, self.convention(settings), *map(self.argument, arguments))
             return self.call(functions.bounded, value)
-        table = functions.DRAWS if name in functions.DRAWS else functions.HELPERS
+        table = DRAWS if name in DRAWS else functions.HELPERS
         if name not in table:
-            raise self.place.error(
-                f"there is no function '{name}'", suggest(name, [*LIBRARY, *functions.DRAWS, *table])
-            )
+            raise self.place.error(f"there is no function '{name}'", suggest(name, [*LIBRARY, *DRAWS, *table]))
         arguments = [self.visit(argument) for argument in node.args]
-        if table is functions.DRAWS:
+        if table is DRAWS:
             if not self.may_draw:
                 raise self.place.error(f"{name} draws at random", "Move it under draw.")
             self.random = True

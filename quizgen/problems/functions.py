@@ -1,9 +1,8 @@
-"""What an expression may call, apart from library steps, and the bounds on what it may produce."""
+"""The helpers that an expression may call, and the bounds on what it may produce."""
 
 import math
 from collections.abc import Callable
 from itertools import accumulate
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -62,7 +61,7 @@ def whole(value: Any, what: str = "this") -> int:
     return value.numerator
 
 
-def _length(size: Any) -> int:
+def length_of(size: Any) -> int:
     length = whole(size, "a size")
     if length < 1:
         raise ValueError("a size must be at least 1")
@@ -122,52 +121,6 @@ def remainder(left: Numbers, right: Numbers) -> Numbers:
     return left % right
 
 
-def _span(low: Any, high: Any) -> tuple[int, int]:
-    start, end = whole(low, "the low end"), whole(high, "the high end")
-    if start > end:
-        raise Undefined(f"the range from {start} to {end} is empty")
-    return start, end - start + 1
-
-
-# These use only Random.random(), the one method whose sequence Python keeps the same between versions.
-def _integers(random: Random, low: Q, high: Q, size: Q | None = None) -> Numbers:
-    start, count = _span(low, high)
-    if size is None:
-        return Q(start + int(random.random() * count))
-    return vector([Q(start + int(random.random() * count)) for _ in range(_length(size))])
-
-
-def _nonzero(random: Random, low: Q, high: Q, size: Q | None = None) -> Numbers:
-    if not low <= 0 <= high:
-        return _integers(random, low, high, size)
-    return _skip_zero(_integers(random, low, high - 1, size))
-
-
-_skip_zero = elementwise(lambda value: value if value.numerator < 0 else value + 1)
-
-
-def _choice(random: Random, *options: Any, size: Q | None = None) -> Any:
-    if len(options) == 1 and type(options[0]) is Vector:
-        options = tuple(options[0])
-    if size is None:
-        return options[int(random.random() * len(options))]
-    return array(*[options[int(random.random() * len(options))] for _ in range(_length(size))])
-
-
-def shuffled(random: Random, items: Any) -> list[Any]:
-    return sorted(items, key=lambda _: random.random())
-
-
-def _distinct(random: Random, low: Q, high: Q, size: Q) -> Vector:
-    (start, count), length = _span(low, high), _length(size)
-    if length > count:
-        raise Undefined(f"there are not {length} whole numbers from {low} to {high}")
-    found: set[int] = set()
-    while len(found) < length:
-        found.add(start + int(random.random() * count))
-    return vector(map(Q, sorted(found)))
-
-
 def _branch(feature: Q, threshold: Q, left: Tree, right: Tree) -> Branch:
     if whole(feature, "a feature") < 1 or not all(type(part) in (Q, Branch) for part in (left, right)):
         raise ValueError("branch takes a feature counted from 1, a threshold, and two leaves or branches")
@@ -201,13 +154,6 @@ def _extreme(pick: Callable[..., Q]) -> Callable[..., Q]:
 
 
 # Each entry is the function, how it is written, and what it gives.
-DRAWS: dict[str, tuple[Callable[..., Any], str, str]] = {
-    "integers": (_integers, "integers(low, high, size=n)", "whole numbers from low to high, both included"),
-    "nonzero": (_nonzero, "nonzero(low, high, size=n)", "the same, without zero"),
-    "choice": (_choice, "choice(a, b, ..., size=n)", "one of these numbers, vectors or quoted texts"),
-    "distinct": (_distinct, "distinct(low, high, size=n)", "different whole numbers, in rising order"),
-    "shuffled": (lambda random, v: vector(shuffled(random, rows(v))), "shuffled(v)", "v in a random order"),
-}
 HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
     "abs": (abs, "abs(v)", "absolute values"),
     "sign": (exact.sign, "sign(v)", "-1, 0 or 1"),
@@ -231,8 +177,8 @@ HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
     "sorted": (lambda v: vector(sorted(rows(v))), "sorted(v)", "v in rising order"),
     "cumsum": (lambda v: vector(accumulate(rows(v))), "cumsum(v)", "running totals"),
     "join": (lambda *parts: bounded(array(*_flat(*parts))), "join(a, b, ...)", "numbers and vectors, end to end"),
-    "repeat": (lambda a, n: array(*[a] * _length(n)), "repeat(a, n)", "n copies of a number"),
-    "sequence": (lambda n: vector(map(Q, range(1, _length(n) + 1))), "sequence(n)", "1, 2, ..., n"),
+    "repeat": (lambda a, n: array(*[a] * length_of(n)), "repeat(a, n)", "n copies of a number"),
+    "sequence": (lambda n: vector(map(Q, range(1, length_of(n) + 1))), "sequence(n)", "1, 2, ..., n"),
     "where": (_where, "where(conditions, a, b)", "a where each holds, else b"),
     "branch": (_branch, "branch(feature, t, left, right)", "a tree; features count from 1, and a leaf is a number"),
 }

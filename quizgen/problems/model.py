@@ -141,6 +141,7 @@ class Problem:
     def visible(self) -> tuple[str, ...]:
         """The names whose values tell one student's sheet from another's."""
         texts = [self.statement, *self.table.values(), *(part.ask for part in self.parts)]
+        texts += [option.text for part in self.parts for option in part.options]
         names = {name for text in texts for name in text.needs} | set(self.table)
         names.update(
             name for figure, _ in self.figures for name in (figure.x, figure.y, figure.tree) if name in self.given

@@ -1,0 +1,108 @@
+"""The files of a grades folder."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from quizgen.analysis import report as statistics
+from quizgen.analysis.lookalikes import Lookalike, find_lookalikes
+from quizgen.files.spreadsheets import as_text, csv_bytes
+from quizgen.files.staging import Stage
+from quizgen.grader import gradebook
+from quizgen.grader.gradebook import RECORD, Record
+from quizgen.grader.grading import Grader
+from quizgen.grader.marks import Result, Review
+from quizgen.grader.uploads import upload_file
+from quizgen.manifest.issued import IssuedSet
+from quizgen.manifest.model import Student
+from quizgen.renderer.layouts import Layouts
+from quizgen.workers import Progress, each
+
+from .feedback import feedback_page
+
+
+def mark_class(stage: Stage, grader: Grader, record: Record, progress: Progress) -> list[Result]:
+    """Mark everyone, write marks.csv and any feedback, and put each student's row in the record."""
+    issued, students = grader.issued, grader.issued.manifest.students
+    layouts, labels = Layouts(issued.manifest.layouts), list(issued.parts)
+    stage.replace_folder("feedback")
+
+    def mark(student: Student) -> tuple[int, tuple[Any, ...], list[str], bytes]:
+        result = grader.grade(student, record.work.get(student.id))
+        if grader.explain and result.marks:
+            page = feedback_page(issued, layouts, result, record.feedback, record.solutions)
+            stage.write(f"feedback/{student.stem(result.sheet)}.{record.feedback}", page)
+        # A worker need not send back the student and the sheet, which are large and already known.
+        return (
+            result.sheet.issue,
+            result[2:],
+            gradebook.summary_row(result, labels),
+            csv_bytes(gradebook.mark_rows(result), start=False),
+        )
+
+    effort = len(record.work) * len(issued.problems) // (1 if grader.explain else 5)
+    issues, outcomes, rows, lines = zip(*each(mark, students, effort, progress, "Grading"))
+    stage.write("marks.csv", b"".join([csv_bytes([gradebook.MARK_COLUMNS]), *lines]))
+    record.rows = {student.id: row for student, row in zip(students, rows)}
+    return [
+        Result(student, student.sheets[issue - 1], *rest) for student, issue, rest in zip(students, issues, outcomes)
+    ]
+
+
+def write_report(
+    stage: Stage, issued: IssuedSet, results: list[Result], reviews: list[Review]
+) -> tuple[statistics.Report, list[Lookalike]]:
+    tasks: list[Any] = [statistics.build_report, find_lookalikes]
+    report, lookalikes = each(lambda task: task(issued, results), tasks, len(results) // 10)
+    page = Layouts(issued.manifest.layouts).render(
+        "report.html",
+        title=issued.manifest.title,
+        report=report,
+        lookalikes=lookalikes,
+        reviews=len(reviews),
+        enough=statistics.ENOUGH_TO_COMPARE,
+        group=statistics.ENOUGH_IN_A_GROUP,
+    )
+    stage.write("report.html", page)
+    found = [(as_text(student), as_text(other), " ".join(parts)) for student, other, parts in lookalikes]
+    stage.write("lookalikes.csv", csv_bytes([Lookalike._fields, *found]))
+    stage.write("review.csv", csv_bytes(gradebook.review_rows(reviews)))
+    return report, lookalikes
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def keep_edits(stage: Stage, target: Path, earlier: Record) -> list[str]:
+    """A gradebook that somebody has edited is set aside, not written over."""
+    path = target / "gradebook.csv"
+    if not path.is_file() or (digest := _digest(content := path.read_bytes())) == earlier.gradebook:
+        return []
+    stage.write(name := f"gradebook-edited-{digest[:8]}.csv", content)
+    return [
+        f"gradebook.csv had been edited, so that copy is kept as {name}. Marks set in overrides.csv survive a regrade."
+    ]
+
+
+def write_tables(stage: Stage, issued: IssuedSet, results: list[Result], record: Record, feedback: bool) -> None:
+    if feedback:
+        pages = [
+            (result.student, f"feedback/{result.student.stem(result.sheet)}.{record.feedback}")
+            for result in results
+            if result.marks
+        ]
+        rows = [[*map(as_text, (student.id, student.name, student.email)), page] for student, page in pages]
+        stage.write("feedback.csv", csv_bytes([["student", "name", "email", "feedback"], *rows]))
+    else:
+        stage.remove("feedback.csv")
+    if record.platform:
+        stage.write(
+            f"upload-{record.platform}.csv", upload_file(record.platform, results, issued.manifest.title, record.column)
+        )
+    book = csv_bytes(gradebook.gradebook_rows(results, record.rows, list(issued.parts)))
+    record.gradebook = _digest(book)
+    stage.write("gradebook.csv", book)
+    stage.write(RECORD, msgspec.json.encode(record))
