@@ -91,3 +91,15 @@ def test_a_bad_layout(name, text, words):
     write(f"own/{name}", f".{text}")
     with pytest.raises(InputError, match=words):
         issue(UPDATE, layouts="own")
+
+
+def test_check_handles_a_loop_and_warns_where_rounding_moves_an_answer_far():
+    template = """
+        title: T
+        draw: {x: 'integers(1, 9, size=3)', n: 'integers(60, 80)'}
+        steps: {rate: 1 / n, total: 1000 * rate * sum(x)}
+        statement: '{{ n }}: {% for v in x %}{{ v }} {% endfor %}'
+        parts: [{answer: total, ask: Total.}]
+    """
+    (found,) = quizgen.check(write("t.yaml", template))
+    assert found.warnings == ["part a: rounding each step to 2 places moves the answer by over 10%; raise places"]

@@ -1,9 +1,10 @@
 """The marking rules, on answers worked by hand."""
 
+import re
 from pathlib import Path
 
 import pytest
-from support import FIVE, UPDATE, UPDATE_KEY, issue, items, mark, outcome, read_rows, write_rows
+from support import FIVE, UPDATE, UPDATE_KEY, issue, items, mark, outcome, read_rows, write, write_rows
 
 import quizgen
 
@@ -208,3 +209,58 @@ def test_feedback_gives_the_reason_in_the_students_numbers_and_can_withhold_solu
     assert "2.83" not in page(solutions=False)
     assert "divide by 3" in page()
     assert "2.83" not in page(), "a regrade must not release the solutions"
+
+
+LOAN = """
+    title: Loan
+    draw: {P: 25000, months: 60}
+    steps: {i: 0.035 / 12, growth: (1 + i) ** months, A: P * growth}
+    parts: [{answer: A, ask: A}]
+"""
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [("29773.57", "right"), ("29750", "right"), ("25000", "wrong")])
+def test_one_step_may_be_rounded_but_none_to_zero(answer, verdict):
+    assert mark(LOAN, [answer])[0]["verdict"] == verdict
+
+
+def test_working_has_the_digits_that_its_result_needs():
+    text = quizgen.preview(write("loan.yaml", LOAN))
+    assert r"\approx 0.003$$" in text
+    assert r"25000 \cdot 1.1909428 \approx 29773.57" in text
+    assert mark(LOAN.replace("60", "360"), [f"{25000 * (1 + 0.035 / 12) ** 360:.2f}"])[0]["verdict"] == "right"
+
+
+def test_nearly_zero_is_as_trivial_as_zero():
+    assert outcome(mark(UPDATE, ["0.001, 0, 0", "0.0000002"]))[1] == ("wrong", 0, "")
+
+
+def test_a_gradient_and_a_hessian_follow_from_a_wrong_probability():
+    template = """
+        title: T
+        convention: {loss: log}
+        draw: {y: 1, F: 0}
+        steps: {p: probability(F), g: 'derivative(y, F)', h: 'hessian(y, F)'}
+        parts: [{answer: p, ask: p}, {answer: g, ask: g}, {answer: h, ask: h}]
+    """
+    assert outcome(mark(template, ["0.4", "-0.6", "0.24"])) == [("wrong", 0, ""), C, C]
+
+
+def test_an_unasked_split_may_stay_right_after_a_wrong_start():
+    template = """
+        title: T
+        convention: {loss: absolute}
+        draw: {x: [1, 2, 3, 4, 5, 6], y: [1, 2, 3, 11, 12, 91]}
+        steps:
+          F: start(y)
+          t: best_split(x, negative_gradient(y, F))
+          v: leaf_values(x, y, F, t)
+        parts: [{answer: F, ask: F}, {answer: v, ask: v}]
+    """
+    assert outcome(mark(template, ["20", "-18, -8"])) == [("wrong", 0, "mean-for-median"), C]
+
+
+def test_a_mistake_in_one_row_quotes_that_row():
+    mark(UPDATE, ["2, 3, 2"])
+    page = re.sub("<[^>]*>", "", next(Path().glob("*/grades/feedback/*")).read_text(encoding="utf-8"))
+    assert "Number 2 of 3 is not right.3 is F−y" in page

@@ -303,3 +303,27 @@ def test_control_characters_in_one_answer_do_not_stop_the_class(folder, junk):
 def test_an_answer_file_survives_an_editor_that_sorts_its_keys(folder):
     text = json.dumps(json.loads(answer_file(folder, 0, UPDATE_KEY)), sort_keys=True, indent=2)
     assert scores(folder, write("a.json", text))["007"] == "8"
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "status"),
+    [
+        ("1b: 17/6, 1d: 1.58", "2", "graded"),
+        ("Q1(b) 17/6\n1.d 1.58\n1a:\n2\n-3\n2\n\nThanks", "5", "graded"),
+        ("1b - 2.83\n1d = 1.58", "1", "review"),
+        ("**Answer 1b:**\nSSE = 17\nJ = 17/6\n\n**Answer 1d:** 9.5/2 = 4.75\n\n4.75/3 = 1.58", "0", "review"),
+        ('"quizgen": 1, "student": "007", "answers": {"1b": "17/6"}}', "", "review"),
+    ],
+)
+def test_a_typed_file_is_read_whole_or_goes_to_review(folder, text, score, status):
+    write("in/007.txt", text)
+    scores(folder, "in")
+    row = by_student(folder / "grades/gradebook.csv")["007"]
+    assert (row["score"], row["status"]) == (score, status)
+
+
+def test_a_form_row_without_a_paste_is_not_a_zero(folder):
+    pastes = {"007": answer_file(folder, 0, UPDATE_KEY), "AB12": "1a: 2, -3, 2\n1b: 9", "c3": "see my email"}
+    rows = [["Timestamp", "Student", "Paste"], *(["2027-01-02 10:00", *pair] for pair in pastes.items())]
+    assert scores(folder, write_rows("in.csv", rows)) == SCORES
+    assert [student for student, _ in reviews(folder)] == ["c3"]

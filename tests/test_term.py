@@ -273,3 +273,28 @@ def test_a_set_and_answers_stored_in_format_1_still_grade_the_same():
         for path in ("again/marks.csv", "stored/expected-marks.csv")
     )
     assert now == then
+
+
+def test_merging_a_file_again_does_not_undo_later_work(graded):
+    quizgen.grade(graded, write_rows("retake.csv", [HEADER, ["s002", *UPDATE_KEY]]), merge=True)
+    write_rows("in.csv", [HEADER, ["s001", *UPDATE_KEY[:3], "1"], ["s002", "2, -3, 2", "??"]])
+    assert quizgen.grade(graded, "in.csv", merge=True).changes == ["s001: 8 -> 7 (1d 1 -> 0)"]
+
+
+def test_answers_to_a_reissued_sheet_are_not_mixed_with_the_old_ones():
+    folder = quizgen.generate(FIVE, "set", seed="s").folder
+    quizgen.grade(folder, folder / "answers.csv", solutions=False)
+    write(folder / "overrides.csv", "student,part,points\ns001,1a,0\n")
+    quizgen.reissue(folder, "s001")
+    retake = write_rows("in.csv", [["student", "3a"], ["s001", read_rows(folder / "answers.csv")[0]["3a"]]])
+    assert "reissued sheet of s001" in quizgen.grade(folder, retake, merge=True).notes[-1]
+    assert book(folder) == {"s001": ("3", "graded")}
+    assert not quizgen.grade(folder, retake, "elsewhere").solutions
+
+
+def test_a_newer_roster_updates_details_and_is_not_taken_for_an_id(graded):
+    before, roster = pages(graded), write("r.csv", "student,email\ns002,new@example.edu\n")
+    with pytest.raises(InputError, match="--roster"):
+        quizgen.add_students(graded, "r.csv")
+    quizgen.add_students(graded, roster=roster)
+    assert (by_student(graded / "students.csv")["s002"]["email"], pages(graded)) == ("new@example.edu", before)

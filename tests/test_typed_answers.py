@@ -98,6 +98,7 @@ def test_costly_answers_are_refused(text):
         ("B. It falls", {1}),
         ("it rises;it falls", {0, 1}),
         ("cab", {2}),
+        ("falls", {1}),
     ],
 )
 def test_options_by_letter_or_by_their_words(text, chosen):

@@ -8,7 +8,7 @@ parts:
     show: 5
     points: 2
     options:
-      - {text: Each tree is fitted to the residuals of all the earlier trees together., correct: true, why: 'The residual is taken from the whole current ensemble, not from one tree.'}
+      - {text: Each tree is fitted to the residuals of the whole model so far., correct: true, why: 'The residual is taken from the whole current ensemble, not from one tree.'}
       - {text: The residual equals the negative gradient of a row's loss., correct: true, why: 'The derivative of $\tfrac{1}{2}(y - F)^2$ with respect to $F$ is $F - y$.'}
       - {text: The residuals at the start add up to zero., correct: true, why: Deviations from the mean always do.}
       - {text: A tree's output can be negative even if every response is positive., correct: true, why: 'It estimates a residual, which is negative wherever the model is too high.'}

@@ -4,9 +4,8 @@ difficulty: hard
 convention: {loss: log}
 places: 3
 draw:
-  n: integers(5, 6)
-  x: distinct(1, 14, size=n)
-  y: shuffled(join([0, 0, 1, 1], repeat(choice(0, 1), n - 4)))
+  x: distinct(1, 14, size=5)
+  y: shuffled(choice([0, 0, 0, 0, 1], [0, 0, 0, 1, 1], [0, 0, 1, 1, 1], [0, 1, 1, 1, 1]))
   nu: choice(0.3, 0.6)
   x_new: integers(1, 14)
 require:

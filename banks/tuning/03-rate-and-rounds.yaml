@@ -2,12 +2,15 @@ title: Rate against rounds
 objectives: [shrinkage]
 difficulty: medium
 draw:
-  r: 10 * integers(2, 95)
+  r: 10 * integers(2, 199)
   nu: choice(0.2, 0.3, 0.4)
   m: integers(3, 4)
-  percent: choice(1, 2, 5, 10, 15, 20, 25)
+  percent: choice(1, 2, 3, 4, 5, 8, 10, 12, 15, 20, 25, 30)
   share: percent / 100
   nu_half: nu / 2
+require:  # well clear of a whole number of rounds, so that a calculator's rounding cannot matter
+  - 0.2 < log(share) / log(1 - nu) % 1 < 0.8
+  - 0.2 < log(share) / log(1 - nu_half) % 1 < 0.8
 steps:
   left: residual_after(r, nu, m)
   M: rounds_needed(share, nu)

@@ -109,11 +109,11 @@ def _matches(issued: IssuedSet, results: Sequence[Result]) -> Iterator[tuple[int
             [_match(labels, members, wrong) for labels, members in group.items() if labels] for group in groups.values()
         ]
         # Where a problem has few answers, a copy can be right by luck. That adds a little to other evidence.
-        for labels in issued.labels if len(found) > 1 else ():
-            if all(label in result.marks and result.marks[label].verdict == RIGHT for label in labels):
-                same = reduce(and_, [fitting(label, result.marks[label], position) for label in labels])
+        for own in issued.labels if len(found) > 1 else ():
+            if all(label in result.marks and result.marks[label].verdict == RIGHT for label in own):
+                same = reduce(and_, [fitting(label, result.marks[label], position) for label in own])
                 if same.bit_count() * _FEW_ANSWERS >= len(results):
-                    found.append([_Match((), same, same.bit_count(), (labels[0],), 0.5)])
+                    found.append([_Match((), same, same.bit_count(), (own[0],), 0.5)])
         if found:
             yield position, found
 

@@ -1,5 +1,6 @@
 """Changing who has which sheet, without touching anybody else's."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -22,10 +23,13 @@ from .set_files import blank_responses, write_lists, write_pages
 def add_students(
     folder: AnyPath, ids: str | Iterable[str] = (), *, roster: AnyPath | None = None, progress: Progress = silently
 ) -> Generated:
-    """Give sheets to late students. A roster may list the whole class: those who have a sheet are passed over."""
+    """Give sheets to late students. A roster may list the whole class: those who have a sheet keep it."""
     folder = Path(folder)
     issued = open_set(folder)
     listed = [Student(" ".join(str(name).split())) for name in as_list(ids)]
+    for student in listed:
+        if os.path.isfile(student.id):
+            raise InputError("is a file, not a student's id", "Put --roster before it.", student.id)
     if roster is not None:
         listed += [
             Student(person.id, person.name, person.email, person.platform)
@@ -39,14 +43,18 @@ def add_students(
     late, notes = _newcomers(listed, before)
     if len(before) + len(late) > limits.STUDENTS:
         raise InputError(f"the set would have over {limits.STUDENTS:,} students", "Generate a second set.", folder)
-    if not late:
+    if updated := _update_details(listed, before):
+        notes.append(
+            f"Updated the name, email or platform ids of {count(updated, 'student')}; issued sheets are unchanged."
+        )
+    if not late and not updated:
         return summarise(issued, folder, [], {}, notes)
     checked_formats(issued.manifest.formats)
     repeated = deal_sheets(issued, late, progress, used=issued.items_by_problem())
     issued.manifest.students = [*before, *late]
     with staged(folder) as stage:
         write_pages(stage, issued, folder, [(student, student.sheets[-1]) for student in late], progress)
-        notes += _extend_responses(stage, issued, folder, before, late)
+        notes += _extend_responses(stage, issued, folder, before, late) if late else []
         write_lists(stage, issued)
     return summarise(issued, folder, late, repeated, notes)
 
@@ -65,6 +73,17 @@ def _newcomers(listed: list[Student], before: list[Student]) -> tuple[list[Stude
     if len(late) < len(listed):
         notes.append(f"Passed over {count(len(listed) - len(late), 'student')} already in the set.")
     return late, notes
+
+
+def _update_details(listed: list[Student], before: list[Student]) -> int:
+    """Take newer names, emails and platform ids from the roster. Returns how many students changed."""
+    known, updated = {folded(student.id): student for student in before}, 0
+    for new in listed:
+        if old := known.get(folded(new.id)):
+            details = new.name or old.name, new.email or old.email, new.platform or old.platform
+            updated += details != (old.name, old.email, old.platform)
+            old.name, old.email, old.platform = details
+    return updated
 
 
 def _extend_responses(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from quizgen import limits
-from quizgen.boosting.exact import rows
+from quizgen.boosting.exact import Numbers, rows
 from quizgen.errors import InputError
 from quizgen.generator.dealing import Dealer
 from quizgen.generator.separation import TIE, clashes
@@ -127,6 +127,12 @@ def _flaws(problem: Problem, dealt: list[Variant]) -> Iterator[str]:
             yield f"{name} is asked for, but the sheet shows it"
 
 
+def _drifts(centres: list[Numbers], places: int) -> bool:
+    """Whether an answer far from the key would be accepted, as following from rounded steps."""
+    pairs = (pair for centre in centres[1:] for pair in zip(rows(centre), rows(centres[0])))
+    return any(abs(item - key) > max(abs(key) / 10, 10 * tolerance(places)) for item, key in pairs)
+
+
 def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
     places = dealt[0].problem.places
     if part.options:
@@ -141,6 +147,11 @@ def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
             any(abs(item) < 10 * tolerance(places) and rounding_changes(item, places) for item in rows(key))
             for key in keys
         )
+        drifting = sum(_drifts(variant.accepted(part), places) for variant in dealt)
+        if 20 * drifting > len(dealt):
+            yield (
+                f"part {part.letter}: rounding each step to {places} places moves the answer by over 10%; raise places"
+            )
         if 20 * tiny > len(dealt):
             yield (
                 f"part {part.letter}: the answer is too small for {places} places in "

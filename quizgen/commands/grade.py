@@ -66,7 +66,9 @@ def grade(
     collation = _work_to_grade(issued, [Path(path) for path in as_list(submissions)], earlier, target, merge, replace)
     manifest = issued.manifest
     usual = "md" if "md" in manifest.formats and "html" not in manifest.formats else "html"
-    last = earlier or Record(1, manifest.set, {}, [], {}, "", usual, True, manifest.platform)
+    # Solutions that are being withheld stay so, even when the grades go to another folder.
+    main = earlier or (gradebook.read_record(folder / "grades", issued) if out else None)
+    last = earlier or Record(1, manifest.set, {}, [], {}, "", usual, not main or main.solutions, manifest.platform)
     record = msgspec.structs.replace(
         last,
         work=collation.work,
@@ -78,6 +80,10 @@ def grade(
     )
     grader = Grader(issued, read_overrides(folder, issued), collation.reviews, explain=feedback)
     notes = list(collation.notes)
+    if reissued := [own.id for own in manifest.students if len(own.sheets) > 1 and own.id in grader.overrides]:
+        notes.append(
+            f"Check that overrides.csv is meant for the reissued sheet of {excerpt(', '.join(reissued), 200)}."
+        )
     with staged(target) as stage:
         results = mark_class(stage, grader, record, progress)
         reviews = [*collation.reviews, *(review for result in results for review in result.reviews)]

@@ -11,10 +11,15 @@ from quizgen.errors import Place
 from . import headings
 
 FORMAT = 1
-_JSON_MARK = re.compile(r'[{,]\s*"quizgen"\s*:')
+_JSON_MARK = re.compile(r'"quizgen"\s*:')
 _STAMP = re.compile(r"quizgen (\d{1,3}), set (\w+), sheet (\w+), issue (\d{1,6})")
-_SLOT = re.compile(r"^[\s>*_-]*Answer (\d+[a-z])\b[^:\n]*:(?:\*\*|__)?(.*)$", re.IGNORECASE)
-_LINE = re.compile(r"^[\s>*_-]*([^:=\n]{1,30}?)(?:\*\*)?\s*(?:[:=]|(?<=\d[a-zA-Z])[.)]\s)(?:\*\*)?(.*)$")
+_SLOT = re.compile(r"[\s>*_-]*Answer (\d+[a-z])\b[^:]*:(?:\*\*|__)?(.*)", re.IGNORECASE)
+_SHEET_TEXT = re.compile(r"\s*(?:#|\*\*\(|---|Leave this line)")
+_LINE = re.compile(
+    r"[\s>*_-]*([^:=]{1,30}?)(?:\*\*)?\s*(?:[:=]|(?<=[\d.(][a-zA-Z])(?:[.)]?\s+|[.)]$)(?![\s:=]))(?:\*\*)?(.*)"
+)
+_LONGEST_LINE = 10_000  # longer than any answer that can be read
+_NEXT_ON_LINE = re.compile(r"[,;]\s*(?=\d+[a-zA-Z]\s*[:=])")
 
 
 @dataclass(slots=True)
@@ -75,30 +80,45 @@ def read_answer_file(text: str, place: Place) -> Submission:
 
 def read_typed_file(text: str, place: Place) -> Submission | None:
     """A filled Markdown worksheet, or a list of answers. None if the text holds neither."""
-    lines = [line[:2000] for line in text.splitlines()]
     submission = Submission(place, {})
     if stamp := _STAMP.search(text):
         submission.set, submission.token, submission.issue = stamp[2], stamp[3], int(stamp[4])
-    slots = {number: match for number, line in enumerate(lines) if (match := _SLOT.match(line))}
-    for number, slot in slots.items():
-        typed = _filled(slot[2])
-        # An answer typed under its slot rather than beside it.
-        following = next((line for line in lines[number + 1 : number + 3] if line.strip()), "")
-        if (
-            not typed
-            and not re.match(r"\s*(?:#|\*\*|<!--|---|Leave this line)", following)
-            and not _SLOT.match(following)
+    lines = [line[:_LONGEST_LINE] for line in text.splitlines() if not line.startswith("```")]
+    has_slots = any(map(_SLOT.match, lines))
+    typed: dict[str, list[list[str]]] = {}
+    current: list[str] | None = None  # the lines of the answer being read
+    for line in lines if has_slots else [piece for line in lines for piece in _NEXT_ON_LINE.split(line)]:
+        if start := _answer_start(line, has_slots):
+            typed.setdefault(start[0], []).append(current := [start[1]])
+        elif not stamp and (named := _LINE.match(line)) and headings.meaning(named[1]) in (headings.ID, headings.EMAIL):
+            submission.who += (named[2].strip(),)
+        elif _SHEET_TEXT.match(line) or (
+            not has_slots and not line.strip() and current and any(map(str.strip, current))
         ):
-            typed = _filled(following)
-        submission.answers[slot[1].lower()] = typed
-    for line in () if stamp and slots else lines:
-        if match := _LINE.match(line):
-            if headings.meaning(match[1]) in (headings.ID, headings.EMAIL):
-                submission.who += (match[2].strip(),)
-            elif part := headings.part_label(match[1]):
-                both = submission.answers.get(part[0], ""), _filled(match[2])
-                submission.answers[part[0]] = " or ".join(dict.fromkeys(filter(None, both)))
+            current = None
+        elif current is not None:
+            # Working on several lines is kept whole, so that it goes to review rather than being half read.
+            current.append(line)
+    for label, attempts in typed.items():
+        texts = ("\n".join(filter(None, map(_filled, own))) for own in attempts)
+        submission.answers[label] = " or ".join(dict.fromkeys(filter(None, texts)))
     return submission if submission.answers else None
+
+
+def _answer_start(line: str, has_slots: bool) -> tuple[str, str] | None:
+    """The part that a line starts, and the text after its label."""
+    if has_slots:
+        return (slot[1].lower(), slot[2]) if (slot := _SLOT.match(line)) else None
+    match = _LINE.match(line)
+    if (
+        not match
+        or not (part := headings.part_label(match[1]))
+        or (match[1].isdigit() and "=" in match[0][: match.start(2)])
+    ):
+        return None
+    # In "4c - 3.67" the dash may be a minus sign or a separator.
+    unclear = re.match(r"[-–] ", match[2]) and not re.search("[:=]", match[0][: match.start(2)])
+    return part[0], f"{match[2]} or {match[2][2:]}" if unclear else match[2]
 
 
 def _filled(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from . import headings
-from .answer_files import Submission, holds_answer_file, read_answer_file
+from .answer_files import Submission, holds_answer_file, read_answer_file, read_typed_file
 from .tables import Table, key_of
 
 
@@ -63,6 +63,11 @@ def read_responses(table: Table) -> Iterator[Submission]:
         elif labels and answers and not parts:
             part = headings.part_label(cells[labels[0]])
             submission = Submission(place, {part[0] if part else cells[labels[0]]: cells[answers[0]]})
+        elif not parts:
+            typed = (read_typed_file(cells[at], place) for at in spare)
+            submission = next(filter(None, typed), None) or Submission(
+                place, {}, fault="no answers were found in this row"
+            )
         else:
             submission = Submission(place, {label: cells[at] for label, at in single})
             for label, columns in several.items():

@@ -86,21 +86,17 @@ def _file(data: bytes, name: str, inner: str) -> list[Submission]:
     if suffix in _NOT_TEXT:
         raise InputError(f"a {suffix} file cannot be graded", "Give a CSV, TSV, xlsx or answer file.", name)
     text = "" if is_workbook(data) or suffix in _TABLES else decode(data, name)
-    found: list[Submission] = []
+    single = None
     if len(text) <= limits.ANSWER_FILE_LENGTH:
-        if holds_answer_file(text):
-            found = [read_answer_file(text, Place(name))]
-        elif typed := read_typed_file(text, Place(name)):
-            found = [typed]
-    if not found or (not found[0].set and not found[0].fault and suffix == ".txt" and "\t" in text):
+        single = read_answer_file(text, Place(name)) if holds_answer_file(text) else read_typed_file(text, Place(name))
+    found = [single] if single else []
+    if not single or not (single.set or single.fault):
         tables = read_tables(data, name, responses.score)
         rows = [row for table in tables for row in responses.read_responses(table)]
-        if any(row.answers or row.set for row in rows) or (tables and not rows):
+        if any(row.answers and (row.who or not single) for row in rows):
             found = rows
-        elif not found and not _RECEIPT.search(inner):
-            mend = (
-                "A table needs a student column, and either a column for each part (1a, 1b) or columns part and answer."
-            )
+        elif not single and not _RECEIPT.search(inner):
+            mend = "A table needs a student column, and a column for each part (1a, 1b) or columns part and answer."
             raise InputError("no answers were found in it", mend, name, tables[0].line if tables else None)
     if len({submission.who for submission in found}) == 1:
         return [_named(submission, inner) for submission in found]

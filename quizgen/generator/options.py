@@ -3,11 +3,11 @@
 from random import Random
 from typing import Any
 
-from quizgen.boosting.exact import Numbers, Q, rows
+from quizgen.boosting.exact import Numbers, Q, round_to, rows
 from quizgen.problems.draws import shuffled
 from quizgen.problems.expressions import FAILURES, describe
 from quizgen.problems.model import PLANTED_MISTAKE, PLANTED_STEP, Part
-from quizgen.problems.variant import Variant, could_pass_for, is_numeric, rounded
+from quizgen.problems.variant import Variant, could_pass_for, is_numeric
 
 _USUAL_OPTIONS = 4
 
@@ -97,8 +97,8 @@ def _from_mistakes(variant: Variant, part: Part, random: Random) -> list[Any]:
 
     for _, value in shuffled(random, variant.mistaken(part)):
         offer(value)
-    gap = max(rounded(max(map(abs, rows(key))) / 5, places), Q(2, 10**places))
-    gap = max(rounded(gap, 0), 1) if all(item.denominator == 1 for item in rows(key)) else gap
+    gap = max(round_to(max(map(abs, rows(key))) / 5, places), Q(2, 10**places))
+    gap = max(round_to(gap, 0), 1) if all(item.denominator == 1 for item in rows(key)) else gap
     while len(shown) < wanted:
         offer(
             shown[int(random.random() * len(shown))]

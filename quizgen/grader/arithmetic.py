@@ -115,7 +115,7 @@ class _Parser:
         if not self.take("^"):
             return base
         exponent = self.signed()
-        if abs(exponent) > limits.POWER:
+        if abs(exponent) > limits.ANSWER_POWER:
             raise Unreadable("a power in it is too large")
         return _small(base**exponent.numerator if exponent.denominator == 1 else exact.exp(exact.log(base) * exponent))
 

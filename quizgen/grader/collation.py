@@ -1,6 +1,7 @@
 """From everything that was sent, to one set of answers for each student."""
 
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -30,6 +31,8 @@ class Work(msgspec.Struct, omit_defaults=True, gc=False):
     issue: int = 0
     time: str = ""
     day_first: bool | None = None
+    sheets: int = 1  # how many the student had been issued by then
+    sources: dict[str, int] = {}  # a digest of what each file said
 
 
 @dataclass
@@ -52,15 +55,30 @@ def collate(issued: IssuedSet, submissions: Iterable[Submission], earlier: dict[
         seen.update(submission.answers)
         if submission.fault or submission.time or submission.set or not all(map(is_blank, submission.answers.values())):
             _file_under_student(submission, issued, directory, result)
-    for student, sent in result.sent.items():
-        result.work[student] = _resolve(student, sent, result.reviews)
-    for student, old in (earlier or {}).items():
-        result.work[student] = _merged(old, result.work[student]) if student in result.work else old
+    result.work = dict(earlier or {})
+    for student in issued.manifest.students:
+        sent, old = result.sent.get(student.id, []), result.work.get(student.id)
+        sources = _digests(sent)
+        if old:
+            # A file that says what it said last time must not undo what has been merged since.
+            sent = [own for own in sent if old.sources.get(own.place.file) != sources[own.place.file]]
+        if sent:
+            new = _resolve(student.id, sent, result.reviews)
+            new.sheets = len(student.sheets)
+            result.work[student.id] = work = _merged(old, new) if old else new
+            work.sources = old.sources | sources if old else sources
     if unknown := sorted(seen - issued.parts.keys()):
         result.notes.append(f"Ignored, since the set has no such part: {excerpt(', '.join(unknown), 200)}.")
     if earlier is None and (absent := [label for label in issued.parts if label not in seen]):
         result.notes.append(f"No column or answer was found for {excerpt(', '.join(absent), 200)}; counted as blank.")
     return result
+
+
+def _digests(sent: list[Submission]) -> dict[str, int]:
+    digests: dict[str, int] = {}
+    for own in sent:
+        digests[own.place.file] = zlib.crc32(msgspec.json.encode(own.answers), digests.get(own.place.file, 0))
+    return digests
 
 
 def _file_under_student(submission: Submission, issued: IssuedSet, directory: Directory, result: Collation) -> None:
@@ -133,10 +151,12 @@ def _latest(sent: list[Submission]) -> list[Submission]:
 def _merged(old: Work, new: Work) -> Work:
     if old.issue and new.issue and old.issue != new.issue:
         return max(old, new, key=lambda work: work.issue)
+    if new.sheets > old.sheets:
+        return new  # after a reissue, the earlier answers belong to other numbers
     if is_later(old, new):
         old, new = new, old
     typed = {label: text for label, text in new.answers.items() if not is_blank(text)}
-    return Work(old.answers | typed, new.issue, new.time, new.day_first)
+    return Work(old.answers | typed, new.issue, new.time, new.day_first, old.sheets)
 
 
 def is_later(first: Submission | Work, second: Submission | Work) -> bool:

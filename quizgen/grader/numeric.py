@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, round_to, rows, vector
 from quizgen.manifest.issued import printed_key
+from quizgen.problems.explanation import QUOTED_ROWS
 from quizgen.problems.expressions import Scope
 from quizgen.problems.model import Part, Slip
 from quizgen.problems.variant import is_numeric, near, rounding_changes
@@ -16,6 +17,7 @@ from .marks import BLANK, CARRIED, PARTIAL, RIGHT, WRONG, Mark, unreadable
 from .trail import is_zero
 from .typed import DATE, Reading
 
+_ROUNDING_CHARGE = (ROUNDING, "")  # a habit, not a step's mistake, so it is charged once in a problem
 _DATE_SERIALS = range(43_831, 51_136)  # how a spreadsheet stores the days from 2020 to 2039
 
 
@@ -91,7 +93,7 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
 
     for centre in centres:
         award(centre, RIGHT)
-    may_carry = not (trail.trivial and not any(reading))
+    may_carry = not (trail.trivial and is_zero(vector(item or ZERO for item in reading), places))
     if WRONG in verdicts and may_carry and (trail.astray or trail.rounded or trail.charged):
         # Work from the student's own rounded but right answers is right, not merely carried.
         own_work = CARRIED if trail.made or trail.leads_astray(part) else RIGHT
@@ -104,12 +106,12 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
             if WRONG not in verdicts:
                 break
     missed = [at for at, verdict in enumerate(verdicts) if verdict == WRONG]
-    slips = _diagnose(attempt, part, reading, missed) if missed else {}
+    slips = _diagnose(attempt, part, reading, missed, CARRIED not in verdicts) if missed else {}
     rounding = bool(missed) and _is_rounding(attempt, part, reading, missed, centres)
     if slips:
         value = rows(next(iter(slips.values()))[part.answer])
         meant = [value[at] if at in missed else item for at, item in enumerate(meant)]
-    elif rounding and may_carry and _rounding_charge(attempt, part) in trail.charged:
+    elif rounding and may_carry and _ROUNDING_CHARGE in trail.charged:
         verdicts, missed = [CARRIED if verdict == WRONG else verdict for verdict in verdicts], []
     shares = [attempt.credit.for_slip(slip) for slip in slips] + [attempt.credit.for_mistake(ROUNDING)] * rounding
     earned = (
@@ -120,14 +122,21 @@ def _judge(attempt: Attempt, part: Part, reading: Reading) -> _Judgement:
     return _Judgement(reading, verdicts, meant, repeated, slips, rounding, earned / len(reading))
 
 
-def _diagnose(attempt: Attempt, part: Part, reading: Reading, missed: list[int]) -> dict[Slip, Scope]:
-    """The mistakes that give the whole answer or, failing that, all of its wrong components."""
+def _diagnose(attempt: Attempt, part: Part, reading: Reading, missed: list[int], by_row: bool) -> dict[Slip, Scope]:
+    """The mistakes that give the whole answer or, failing that and `by_row`, all of its wrong components."""
     wholly: dict[Slip, Scope] = {}
     partly: dict[Slip, Scope] = {}
     for scope, slip in attempt.trail.diagnoses(part):
         hits = near(reading, scope.get(part.answer), attempt.problem.places)
-        if hits[missed[0]] and all(hits[at] for at in missed):
-            (wholly if all(hits) else partly).setdefault(slip, scope)
+        if all(hits):
+            wholly.setdefault(slip, scope)
+        # Only a step that is worked row by row can go wrong in just some rows.
+        elif (
+            by_row
+            and all(hits[at] for at in missed)
+            and all(len(rows(scope.get(name))) == len(hits) for name in slip.replaced)
+        ):
+            partly.setdefault(slip, scope)
     return wholly or partly
 
 
@@ -152,25 +161,27 @@ def _is_rounding(attempt: Attempt, part: Part, reading: Reading, missed: list[in
     return all(hits[at] for at in missed)
 
 
-def _rounding_charge(attempt: Attempt, part: Part) -> tuple[str, str]:
-    call = attempt.problem.nodes[part.answer].call
-    return ROUNDING, call.step.kind if call else ""
-
-
 def _remember(attempt: Attempt, part: Part, judgement: _Judgement) -> None:
     trail = attempt.trail
     trail.charge(list(judgement.slips))
     trail.unexplained = trail.unexplained or (WRONG in judgement.verdicts and not judgement.slips)
     if judgement.rounding:
-        trail.charged.add(_rounding_charge(attempt, part))
+        trail.charged.add(_ROUNDING_CHARGE)
     typed = _shaped(
         attempt, part, [meant if item is None else item for item, meant in zip(judgement.reading, judgement.meant)]
     )
-    if WRONG in judgement.verdicts and is_zero(typed):
+    if WRONG in judgement.verdicts and is_zero(typed, attempt.problem.places):
         trail.trivial.append(part)
     else:
         right = {RIGHT, BLANK}.issuperset(judgement.verdicts)
         trail.record(part, typed, _shaped(attempt, part, judgement.meant), right)
+
+
+def _in_rows(attempt: Attempt, part: Part, scope: Scope, reading: Reading, missed: list[int]) -> Scope:
+    """Where a mistake was made in only some rows, its reason quotes only those."""
+    if all(near(reading, scope.get(part.answer), attempt.problem.places)):
+        return scope
+    return {**scope, QUOTED_ROWS: missed}
 
 
 def _reasons(attempt: Attempt, part: Part, judgement: _Judgement) -> tuple[str, ...]:
@@ -188,7 +199,9 @@ def _reasons(attempt: Attempt, part: Part, judgement: _Judgement) -> tuple[str, 
         )
     if WRONG not in verdicts:
         return tuple(reasons)
-    reasons += attempt.slip_reasons(part, judgement.slips)
+    missed = [at for at, verdict in enumerate(verdicts) if verdict == WRONG]
+    slips = {slip: _in_rows(attempt, part, scope, judgement.reading, missed) for slip, scope in judgement.slips.items()}
+    reasons += attempt.slip_reasons(part, slips)
     if judgement.rounding:
         reasons.append(
             f"This is rounded too far or cut off; keep {attempt.problem.places} decimal places in every step."

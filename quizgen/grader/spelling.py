@@ -39,7 +39,7 @@ _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _FRAC = re.compile(rf"\\[dt]?frac *{_BRACED} *{_BRACED}")
 _WORDS = re.compile(
     r"^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?"
-    r"|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?)\.?$|^round\b(?= \d+$)"
+    r"|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?|leaf|leaves)\.?$|^round\b(?= \d+$)"
     r"|\(?\b(?:to )?\d ?d\.?p\.?\)?$"
 )
 _MONTHS = (

@@ -4,6 +4,7 @@ Follow-through, diagnosis and rounding all ask the same thing: recompute with so
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -11,12 +12,14 @@ from quizgen.boosting.exact import Numbers, Vector, rows
 from quizgen.problems.expressions import FAILURES, Run, Scope
 from quizgen.problems.model import Node, Part, Problem, Slip
 from quizgen.problems.variant import Variant, is_numeric, rounding_changes
+from quizgen.steps.sentences import tolerance
 
 Way = tuple[dict[str, Run], Slip | None]  # some replaced steps, and the mistake that they stand for
 
 
-def is_zero(value: Any) -> bool:
-    return is_numeric(value) and not any(rows(value))
+def is_zero(value: Any, places: int) -> bool:
+    """Whether every component is zero to the stated places."""
+    return is_numeric(value) and max(map(abs, rows(value))) < tolerance(places)
 
 
 def _fixed(value: Any) -> Run:
@@ -93,6 +96,7 @@ class Trail:
             for name, earlier in self.astray.items()
             if (name in used and name != part.answer)
             or any(node.name in names for node in _siblings(self.problem, name))
+            or ((call := self.problem.nodes[name].call) and call.step.inverse and call.sources[0] in used)
         ]
 
     def worlds(self, part: Part, ways: Iterable[Way], known: frozenset[str]) -> Iterator[tuple[Scope, Slip | None]]:
@@ -117,9 +121,11 @@ class Trail:
 
     def _is_trivial(self, scope: Scope, route: tuple[Node, ...]) -> bool:
         """Whether earlier answers turn a whole vector of the working into zeros, leaving nothing to work out."""
-        truth = self.variant.values
+        truth, places = self.variant.values, self.problem.places
         return any(
-            type(value := scope.get(node.name)) is Vector and is_zero(value) and not is_zero(truth[node.name])
+            type(value := scope.get(node.name)) is Vector
+            and is_zero(value, places)
+            and not is_zero(truth[node.name], places)
             for node in route
         )
 
@@ -129,6 +135,9 @@ class Trail:
         repeated = [slip for slip in self.problem.slips_reaching(part, known) if slip.charges <= self.charged]
         ways: list[Way] = [({}, None), *((conversion, None) for conversion in self._conversions())]
         ways += [(slip.replaced, slip) for slip in repeated]
+        # A split that was not asked for may have been found correctly, whatever went wrong before it.
+        if self.astray and (splits := self._right_splits(part, known)):
+            ways += [(replaced | splits, slip) for replaced, slip in ways]
         if not known.issuperset(self.made):
             ways += [(self.made, None), *((self.made | slip.replaced, slip) for slip in repeated)]
         yield from self.worlds(part, ways, known)
@@ -136,9 +145,19 @@ class Trail:
         for name in self.astray if len(self.astray) > 1 else ():
             yield from self.worlds(part, [({}, None)], known - {name})
 
+    def _right_splits(self, part: Part, known: frozenset[str]) -> dict[str, Run]:
+        chosen = (node for node in _route(self.problem, part, known) if node.call and node.call.step.is_tied)
+        return {node.name: _fixed(self.variant.values[node.name]) for node in chosen if node.name not in part.needs}
+
     def _conversions(self) -> Iterator[dict[str, Run]]:
+        """Other values that a wrong answer implies: the score behind a probability, the mean of a sum."""
         truth = self.variant.values
         for name in self.astray:
+            if (call := self.problem.nodes[name].call) and call.step.inverse:
+                with suppress(*FAILURES):
+                    yield from (
+                        {call.sources[0]: _fixed(call.step.inverse(own[name]))} for own in (self.meant, self.typed)
+                    )
             for node in _siblings(self.problem, name):
                 try:
                     ratio = self._multiple(node) / self._multiple(self.problem.nodes[name])

@@ -47,6 +47,7 @@ def read_numbers(text: str, length: int = 1) -> list[Reading]:
     text = re.sub(r"^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+", "", text)  # the part's own label
     text = re.sub(r"([^\W\d][\w']*) *:=?|\bis\b", r"\1=", text)
     if length == 1:
+        text = re.sub(r"^[^\W\d]\w* *(?:[<>]=?|[≤≥])", "", text)  # a threshold, given as its split
         return _chain(text, _single)
     try:
         return _chain(text, lambda side: _vector(side, length))
@@ -58,7 +59,12 @@ def read_numbers(text: str, length: int = 1) -> list[Reading]:
 
 def _single(text: str) -> list[Reading]:
     try:
-        return [(value,) for value in values(text)]
+        found = values(text)
+        # Where the question asks for a percentage, 19% is 19.
+        percentages = (
+            [100 * value for value in found if abs(value) * 100 >= 1] if re.fullmatch(r"[-+\d.,\s]+% *", text) else []
+        )
+        return [(value,) for value in (*found, *percentages)]
     except Unreadable:
         if (given := _count_numbers(text)) > 1:
             raise Unreadable(f"1 number expected, {given} given") from None
@@ -75,7 +81,8 @@ def _chain(text: str, read: Callable[[str], list[Reading]]) -> list[Reading]:
         try:
             others = read(side)
         except Unreadable:
-            if re.search(r"[^\W\d]", side) and not re.match(r"[-+(]?[\d./]+\)?[,;\s]+[^\W\d]", side):
+            # A formula may be passed over, but not a number followed by the next label.
+            if re.search(r"[^\W\d]", side) and len(_split(side, r"[,;\n]|(?<=\d) +(?=\d*[^\W\d]\w*$)")) == 1:
                 continue
             raise Unreadable("it gives more than one answer") from None
         agreeing = [other for other in others if any(_agree(other, reading, last) for reading in readings)]
@@ -200,4 +207,7 @@ def _options_named(text: str, options: Sequence[str]) -> frozenset[int] | None:
                 return frozenset([position])
     if plain and set(plain) <= set(letters) and len(set(plain)) == len(plain):
         return frozenset(map(letters.index, plain))
-    return None
+    # The start or the end of just one option, such as "spam" for "Spam, +1".
+    typed, *offered = (re.findall(r"[-+]?\d[\d./]*|[^\W\d]+", normalise(words)) for words in (text, *options))
+    ends = [at for at, words in enumerate(offered) if typed in (words[: len(typed)], words[-len(typed) :])]
+    return frozenset(ends) if typed and len(ends) == 1 else None

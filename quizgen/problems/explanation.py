@@ -14,6 +14,8 @@ from .model import Node, Part, Problem, Slip
 from .patterns import ROW_COUNT
 from .variant import Variant, is_numeric
 
+QUOTED_ROWS = "<rows>"  # in a scope: the only components that a reason should quote
+
 
 def stated_conventions(variant: Variant) -> tuple[list[str], dict[int, list[str]]]:
     """The sentences for the whole problem, and for each part whose steps override the convention."""
@@ -108,6 +110,8 @@ def reason(variant: Variant, slip: Slip, part: Part, scope: Scope, known: frozen
 def reason_at(variant: Variant, slip: Slip, name: str, scope: Scope, asked: bool) -> str:
     """The same for the step where the mistake is made, which is either the answer itself or on the way to it."""
     problem, value = variant.problem, scope.get(name)
+    if QUOTED_ROWS in scope and type(value) is Vector:
+        value = value[scope[QUOTED_ROWS]]
     if slip.feedback:
         return slip.feedback.fill(variant.values)
     if asked:

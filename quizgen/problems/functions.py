@@ -14,6 +14,7 @@ from quizgen.boosting.trees import Branch, Tree, leaves
 
 _LARGEST = 10**limits.NUMBER_DIGITS
 _SMALLEST = -_LARGEST
+_LARGEST_LOG = 700
 
 
 class TooLarge(ValueError):
@@ -110,8 +111,12 @@ def power(base: Numbers, exponent: Numbers) -> Numbers:
         raise TooLarge(f"a power is beyond ±{limits.POWER}")
     if exponent.denominator != 1:
         return exact.exp(exact.log(base) * exponent) if base else exact.ZERO ** math.ceil(exponent)
-    if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > 2 * _LARGEST.bit_length():
-        raise TooLarge(f"a power has over {limits.NUMBER_DIGITS} digits")
+    if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > _LARGEST.bit_length() // 2:
+        # Such as thirty years of monthly interest: too long to hold exactly, though its value is modest.
+        if base and abs(exact.log(abs(base)) * exponent) > _LARGEST_LOG:
+            raise TooLarge(f"a power has over {_LARGEST_LOG * 3 // 7} digits")
+        size = exact.exp(exact.log(abs(base)) * exponent) if base else base**exponent.numerator
+        return -size if base < 0 and exponent % 2 else size
     return bounded(base**exponent.numerator)
 
 

@@ -160,15 +160,10 @@ class Problem:
         return frozenset(node.name for node in self.worked if node.name in used)
 
     @cached_property
-    def roundings(self) -> dict[Part, list[frozenset[str]]]:
-        """For each part: all the steps on the way to it, and those of them that are asked for."""
-        before = {
-            part: self.intermediate.intersection(node.name for node in self.route(part.needs)) - part.needs
-            for part in self.parts
-        }
+    def roundable(self) -> dict[Part, list[str]]:
+        """For each part, the steps on the way to it, in order."""
         return {
-            part: [names for names in dict.fromkeys([steps, steps & self.asked]) if names]
-            for part, steps in before.items()
+            part: [node.name for node in self.route(part.needs) if node.name not in part.needs] for part in self.parts
         }
 
     @cached_property

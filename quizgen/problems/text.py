@@ -168,6 +168,8 @@ class Text:
         for node in tree.find_all(nodes.Node):
             if refused := _refusal(node):
                 raise self._at(node.lineno).error(f"{refused} is not allowed in a text", "Compute the value in a step.")
+        looped = (loop.iter for loop in tree.find_all(nodes.For))
+        self.prints.update(node.name for node in looped if isinstance(node, nodes.Name) and node.name in known)
         tree = _Rewriter().visit(tree)
         tree.set_environment(_ENVIRONMENT)
         loop_names = {node.name for node in tree.find_all(nodes.Name) if node.ctx == "store"} | {"convention", "loop"}
@@ -198,7 +200,7 @@ class Text:
                 if tex or not before.rstrip()[-1:].isdigit()
                 else "plain"
             )
-            if isinstance(node, nodes.Name):
+            if isinstance(node, nodes.Name) and node.name in self.needs:
                 self.prints.add(node.name)
             items[at] = _filtered(node, "_shown", nodes.Const(tex), nodes.Const(role))
 

@@ -1,6 +1,7 @@
 """One student's version of a problem, and the one operation behind marking it: recompute with steps replaced."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 from quizgen.boosting.exact import Numbers, Q, Vector, round_to, rows, vector
@@ -11,14 +12,15 @@ from quizgen.steps.sentences import tolerance
 from .expressions import CONVENTION, FAILURES, Run, Scope
 from .model import PLANTED_MISTAKE, PLANTED_STEP, Part, Problem, Slip
 
+_EVERY_COMBINATION = 3  # of up to this many inexact steps
 _NOTHING: frozenset[str] = frozenset()
 
 
 def rounded(value: Any, places: int) -> Any:
-    if type(value) is Q:
-        return round_to(value, places)
-    if type(value) is Vector and value.ndim == 1 and value.dtype == object:
-        return vector([round_to(item, places) for item in value.tolist()])
+    """A step's result as a student would carry it on. Nobody carries on with a small rate or weight as zero."""
+    if is_numeric(value):
+        items = [round_to(item, places) for item in rows(value)]
+        return value if not any(items) else vector(items) if type(value) is Vector else items[0]
     return map_leaves(value, lambda leaf: round_to(leaf, places)) if type(value) is Branch else value
 
 
@@ -106,15 +108,25 @@ class Variant:
     def accepted(self, part: Part) -> list[Numbers]:
         """The centres of a numeric part's accepted ranges: the exact key first, then what rounding leads to."""
         if (centres := self._accepted.get(part)) is None:
-            problem, key = self.problem, self.values[part.answer]
+            key = self.values[part.answer]
             centres = self._accepted[part] = [key]
-            # A student may round every step, or only the answers that they write down.
-            for names in problem.roundings[part]:
-                if any(rounding_changes(self.values[name], problem.places) for name in names):
-                    value = self.recompute({}, part, names).get(part.answer)
-                    fits = is_numeric(value) and len(rows(value)) == len(rows(key))
-                    centres += [value] if fits and all(rows(value) != rows(old) for old in centres) else []
+            for names in self._roundings(part):
+                value = self.recompute({}, part, names).get(part.answer)
+                fits = is_numeric(value) and len(rows(value)) == len(rows(key))
+                centres += [value] if fits and all(rows(value) != rows(old) for old in centres) else []
         return centres
+
+    def _roundings(self, part: Part) -> Iterable[frozenset[str]]:
+        """The sets of steps that a student might round: all of them, or only some."""
+        steps, places = self.problem.roundable[part], self.problem.places
+        loose = [name for name in steps if rounding_changes(self.values[name], places)]
+        if not loose:
+            return ()
+        if len(loose) <= _EVERY_COMBINATION:
+            some = [names for size in range(1, len(loose) + 1) for names in combinations(loose, size)]
+        else:
+            some = [(name,) for name in loose]
+        return dict.fromkeys(filter(None, map(frozenset, [steps, self.problem.asked.intersection(steps), *some])))
 
     def mistaken(self, part: Part) -> Iterator[tuple[Slip, Numbers]]:
         """What each known mistake gives for a part with a numeric answer, where that is not accepted as right."""

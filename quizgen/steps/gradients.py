@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, logit, sigmoid, sign
+from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, log, logit, sigmoid, sign
 
 from .convention import Convention
 from .model import Step, step
@@ -170,6 +170,7 @@ def probability(c: Convention, F: Numbers) -> Numbers:
     return sigmoid(F)
 
 
+probability.inverse = logit
 probability.shown_as(r"\frac{1}{1 + e^{-<F>}}")
 probability.mistake("log-odds-for-probability", lambda c, F: F, "is the log-odds; the probability is $1/(1 + e^{-F})$")
 probability.mistake("odds-for-probability", lambda c, F: exp(F), "is the odds $e^F$; divide by $1 + e^F$")
@@ -193,6 +194,7 @@ def expected_count(c: Convention, F: Numbers) -> Numbers:
     return exp(F)
 
 
+expected_count.inverse = log
 expected_count.shown_as("e^{<F>}")
 expected_count.mistake("score-for-mean", lambda c, F: F, "is the score on the log scale; the count is $e^F$")
 

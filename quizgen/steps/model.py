@@ -36,6 +36,8 @@ class Step:
         self.is_tied: Formula | None = None
         # Steps of one kind with equal arguments may be multiples of each other, so one answer carries to the other.
         self.multiple: Formula | None = None
+        # From the value back to the one argument, so that later steps which use that argument follow the answer.
+        self.inverse: Callable[[Any], Any] | None = None
 
     def __call__(self, c: Convention, *arguments: Any) -> Any:
         return self.value(c, *arguments)

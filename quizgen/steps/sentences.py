@@ -71,8 +71,8 @@ def _leaf(c: Convention) -> str:
             "A leaf's value is the median $m$ of its residuals $y - F$, plus the mean of their "
             r"signed deviations from $m$, each clipped to $\pm\delta$."
         )
-    if c.loss == "quantile":
-        return "A leaf's value is the $q$-quantile of its residuals $y - F$."
+    if c.loss in ("absolute", "quantile"):
+        return f"A leaf's value is the {'median' if c.loss == 'absolute' else '$q$-quantile'} of its residuals $y - F$."
     if c.loss in ("log", "poisson"):
         return (
             "A leaf's value is one Newton step: over its rows, "
@@ -100,8 +100,8 @@ def sentence(topic: str, c: Convention) -> str:
         case "corner":
             return _corner(c)
         case "start":
-            # Neither of these is always the constant with the least loss.
-            named = {"huber": "the median", "quantile": "the $q$-quantile"}
+            # Under these losses the best constant is not unique, or is not the one used.
+            named = {"absolute": "the median", "huber": "the median", "quantile": "the $q$-quantile"}
             rule = named.get(c.loss, "the constant with the least total loss")
             return f"Boosting starts from {rule}."
         case "leaf":
@@ -134,7 +134,10 @@ def sentence(topic: str, c: Convention) -> str:
         case "criterion":
             if c.criterion == "gini":
                 return "The stump has the least weighted Gini impurity; each side predicts its weighted majority."
-            return "The stump has the least weighted error; it predicts $+1$ on either side and $-1$ on the other."
+            return (
+                "The stump has the least weighted error; it predicts $+1$ on one side, left or right, and "
+                "$-1$ on the other."
+            )
     return _FIXED[topic]
 
 

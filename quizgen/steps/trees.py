@@ -99,7 +99,7 @@ def _(w: Writer, tree: Tree, X: Features) -> None:
     routes = {
         row: describe(w, path, names)
         for path, _ in leaves(tree)
-        for row in np.flatnonzero(members(X, path, w.c.equal_goes_left))
+        for row in np.flatnonzero(members(X, path, w.c.equal_goes_left)).tolist()
     }
     w.table(
         ["Row", "Path from the root", "Output"],

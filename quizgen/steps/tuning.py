@@ -59,6 +59,7 @@ def _(w: Writer, curve: Vector, patience: Q) -> None:
     w.state()
 
 
+stopping_round.mistake("off-by-one", lambda c, curve, p: _stop(curve, p) - 1, "is one round short; rounds count from 1")
 stopping_round.mistake(
     "best-for-stop",
     lambda c, curve, p: stopping_round(c, curve, p) - p,
@@ -99,8 +100,8 @@ def rounds_needed(c: Convention, share: Q, nu: Q) -> Q:
     if not (0 < share < 1 and 0 < nu < 1):
         raise Undefined("the share and the rate must lie between 0 and 1")
     nearest = round(log(share) / log(1 - nu))
-    if nearest > 10 * limits.POWER:
-        raise Undefined(f"more than {10 * limits.POWER} rounds are needed")
+    if nearest > limits.POWER:
+        raise Undefined(f"more than {limits.POWER} rounds are needed")
     # The logs are approximate, so the boundary is settled exactly.
     return Q(nearest if (1 - nu) ** nearest <= share else nearest + 1)
 

@@ -91,6 +91,12 @@ def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozen
     return formula if _WORD.search(formula) else _DOT_BEFORE_LETTER.sub("", formula)
 
 
+def _magnitude(value: Q) -> int:
+    """How many digits come before the point: 2 for 12.5, and -2 for 0.003."""
+    top, bottom = abs(value.numerator), value.denominator
+    return len(str(top // bottom)) if top >= bottom else 1 - len(str(bottom // top)) if top else 0
+
+
 class Writer:
     """Collects the working of one step, whose arguments and result are known."""
 
@@ -108,13 +114,14 @@ class Writer:
         self.values, self.symbols, self.features = values, symbols, features
         self.blocks: list[Block] = []
         self._rounded = False
+        self._digits = 0  # the significant digits that the equation in hand needs
 
     def number(self, value: Q, role: str = "plain") -> str:
-        """A number inside a substitution. Two spare places keep the printed working true to the printed result."""
+        """A number inside a substitution, with enough digits to keep the printed working true to its result."""
         if value.denominator == 1 or is_short(value):
             return bracketed(exact(value), role)
         self._rounded = True
-        return bracketed(decimal(value, self.places + 2), role)
+        return bracketed(decimal(value, max(self.places + 2, self._digits - _magnitude(value))), role)
 
     def cell(self, value: Numbers) -> str:
         """A value as inline math, for a table or a sentence."""
@@ -152,11 +159,13 @@ class Writer:
         vectors = frozenset([key for key, value in values.items() if type(value) is Vector])
         formula = _formula(pattern, tuple(self.symbols.items()), vectors)
         self._rounded = False
+        size = _magnitude(max(map(abs, rows(result))))
+        self._digits = size + self.places + 1
         if type(result) is Vector and vectors and "!>" not in pattern:
             substitution = listed([self._substitute(pattern, values, row) for row in range(len(result))])
         else:
             substitution = self._substitute(pattern, values, None)
-        end = equals(result, self.places + spare)
+        end = equals(result, max(self.places + spare, 1 - size))
         name = name or self.name
         links = [name if formula.strip() == name else f"{name} = {formula}"]
         if substitution != formula and not f"{end} ".startswith(f"= {substitution} "):

@@ -14,7 +14,7 @@ const readNumber = (() => {
     ...Array(3).fill([/\\[dt]?frac *\{((?:[^{}]|\{[^{}]*\})*)\} *\{((?:[^{}]|\{[^{}]*\})*)\}/g, "(($1)/($2))"]),
     [/\\/g, ""],
   ];
-  const WORDS = /^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?)\.?$|^round\b(?= \d+$)|\(?\b(?:to )?\d ?d\.?p\.?\)?$/g;
+  const WORDS = /^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?|leaf|leaves)\.?$|^round\b(?= \d+$)|\(?\b(?:to )?\d ?d\.?p\.?\)?$/g;
   const DATE = /^(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d)$/;
   const FUNCTIONS = new Map([["ln", Math.log], ["log", Math.log], ["exp", Math.exp], ["sqrt", Math.sqrt]]);
 
@@ -85,19 +85,25 @@ const readNumber = (() => {
     return tokens.length ? NaN : small(value);
   }
 
-  const values = (text) => [...new Set([[".", ","], [",", "."]].map((marks) => evaluate(tokenise(text, ...marks))))].filter(Number.isFinite);
+  function values(text) {
+    const found = [[".", ","], [",", "."]].map((marks) => evaluate(tokenise(text, ...marks))).filter(Number.isFinite);
+    // Where the question asks for a percentage, 19% is 19.
+    const percentages = /^[-+\d.,\s]+%$/.test(text) ? found.map((value) => 100 * value).filter((value) => Math.abs(value) >= 1) : [];
+    return [...new Set([...found, ...percentages])];
+  }
 
   return (typed) => {
     let text = normalise(typed);
     if (typed.length > 500 || DATE.test(text) || /\bor\b|±|\+\/-/.test(text)) return [];
     text = text.replace(/^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+/, "").replace(/(\p{L}[\p{L}\d_']*) *:=?|\bis\b/gu, "$1=");
+    text = text.replace(/^\p{L}[\p{L}\d_]* *(?:[<>]=?|[≤≥])/u, "");
     const sides = text.split("=").map((side) => side.trim()).filter(Boolean);
     const last = sides.pop() ?? "";
     const readings = values(last);
     const unit = 10 ** -Math.max(0, ...[...last.matchAll(/[.,](\d+)/g)].map((match) => match[1].length));
     for (const side of sides.filter((side) => /\d/.test(side))) {
       const others = values(side);
-      if (!others.length && /\p{L}/u.test(side) && !/^[-+(]?[\d./]+\)?[,;\s]+\p{L}/u.test(side)) continue;
+      if (!others.length && /\p{L}/u.test(side) && !/[,;]|\d +\d*\p{L}[\p{L}\d_]*$/u.test(side.replace(/\([^()]*\)/g, ""))) continue;
       const agreeing = others.filter((other) => readings.some((reading) => Math.abs(other - reading) < unit * (1 - 1e-9)));
       if (!agreeing.length) return [];
       readings.push(...agreeing);
