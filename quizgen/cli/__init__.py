@@ -30,3 +30,5 @@ def main() -> None:
             file=sys.stderr,
         )
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the interpreter a last search for cycles on its way out

@@ -8,7 +8,7 @@ import msgspec
 
 from quizgen.analysis import report as statistics
 from quizgen.analysis.lookalikes import Lookalike, find_lookalikes
-from quizgen.files.spreadsheets import as_text, csv_bytes
+from quizgen.files.spreadsheets import CsvEncoder, as_text, csv_bytes
 from quizgen.files.staging import Stage
 from quizgen.grader import gradebook
 from quizgen.grader.gradebook import RECORD, Record
@@ -26,7 +26,7 @@ from .feedback import feedback_page
 def mark_class(stage: Stage, grader: Grader, record: Record, progress: Progress) -> list[Result]:
     """Mark everyone, write marks.csv and any feedback, and put each student's row in the record."""
     issued, students = grader.issued, grader.issued.manifest.students
-    layouts, labels = Layouts(issued.manifest.layouts), list(issued.parts)
+    layouts, labels, encode = Layouts(issued.manifest.layouts), list(issued.parts), CsvEncoder()
     stage.replace_folder("feedback")
 
     def mark(student: Student) -> tuple[int, tuple[Any, ...], list[str], bytes]:
@@ -39,7 +39,7 @@ def mark_class(stage: Stage, grader: Grader, record: Record, progress: Progress)
             result.sheet.issue,
             result[2:],
             gradebook.summary_row(result, labels),
-            csv_bytes(gradebook.mark_rows(result), start=False),
+            encode(gradebook.mark_rows(result)),
         )
 
     effort = len(record.work) * len(issued.problems) // (1 if grader.explain else 5)

@@ -87,7 +87,7 @@ def read_typed_file(text: str, place: Place) -> Submission | None:
     has_slots = any(map(_SLOT.match, lines))
     typed: dict[str, list[list[str]]] = {}
     current: list[str] | None = None  # the lines of the answer being read
-    for line in lines if has_slots else [piece for line in lines for piece in _NEXT_ON_LINE.split(line)]:
+    for line in lines if has_slots else [piece for whole in lines for piece in _NEXT_ON_LINE.split(whole)]:
         if start := _answer_start(line, has_slots):
             typed.setdefault(start[0], []).append(current := [start[1]])
         elif not stamp and (named := _LINE.match(line)) and headings.meaning(named[1]) in (headings.ID, headings.EMAIL):

@@ -1,10 +1,12 @@
 """Writing CSV and xlsx files that open correctly in Excel, and in which nobody's text becomes a formula."""
 
+import codecs
 import csv
 import datetime
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
@@ -13,6 +15,7 @@ _TEXT_FORMAT = 49  # the number of Excel's own "Text"
 _LONGEST_CELL = 32_000  # Excel spills a longer one into the next row
 
 
+@lru_cache(maxsize=65536)
 def as_text(cell: str) -> str:
     """Users' text, with an apostrophe before anything that a spreadsheet would run."""
     if not cell.isprintable() or len(cell) > _LONGEST_CELL:
@@ -20,11 +23,22 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip(" ")[:1] in _FORMULA_STARTS and not _NUMBER.fullmatch(cell) else cell
 
 
-def csv_bytes(rows: Iterable[Sequence[str]], quote_all: bool = False, start: bool = True) -> bytes:
-    """Excel misreads UTF-8 without the opening byte-order mark. Pass users' text through `as_text`."""
-    text = io.StringIO(newline="")
-    csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
-    return text.getvalue().encode("utf-8-sig" if start else "utf-8", "replace")
+class CsvEncoder:
+    """Rows as CSV, a batch at a time. Pass users' text through `as_text` first."""
+
+    def __init__(self, quote_all: bool = False) -> None:
+        self._text = io.StringIO(newline="")
+        self._writer = csv.writer(self._text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
+
+    def __call__(self, rows: Iterable[Sequence[str]]) -> bytes:
+        self._text.seek(self._text.truncate(0))
+        self._writer.writerows(rows)
+        return self._text.getvalue().encode("utf-8", "replace")
+
+
+def csv_bytes(rows: Iterable[Sequence[str]], quote_all: bool = False) -> bytes:
+    """A whole file. Excel misreads UTF-8 without the byte-order mark."""
+    return codecs.BOM_UTF8 + CsvEncoder(quote_all)(rows)
 
 
 def blank_workbook(header: Sequence[str], students: Sequence[str]) -> bytes:

@@ -1,6 +1,7 @@
 """Marking a number or a vector: right, then carried, then wrong with every known mistake that explains it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, round_to, rows, vector
@@ -21,6 +22,7 @@ _ROUNDING_CHARGE = (ROUNDING, "")  # a habit, not a step's mistake, so it is cha
 _DATE_SERIALS = range(43_831, 51_136)  # how a spreadsheet stores the days from 2020 to 2039
 
 
+@lru_cache(maxsize=65536)
 def read_as_text(reading: Reading) -> str:
     return listed(["blank" if item is None else plain_number(item, 6) for item in reading], tex=False)
 

@@ -68,7 +68,8 @@ class Trail:
 
     def record(self, part: Part, typed: Any, meant: Any, right: bool) -> None:
         self.typed[part.answer], self.meant[part.answer] = typed, meant
-        self.rounded = self.rounded or (typed is not meant and rows(typed) != rows(meant))
+        if not self.rounded and typed is not meant:
+            self.rounded = rows(typed) != rows(meant)
         if not right:
             self.astray[part.answer] = part
 

@@ -109,8 +109,10 @@ def load(folder: Path) -> Manifest:
         "Restore it from a backup, or generate the set again into a new folder with the same sources, roster and seed."
     )
     try:
-        version = msgspec.json.decode(data, type=_Version).format
-        if version != FORMAT:
+        if (
+            not data.startswith(b'{"format":%d,' % FORMAT)
+            and (version := msgspec.json.decode(data, type=_Version).format) != FORMAT
+        ):
             raise InputError(f"has format {version}, and this quizgen reads format {FORMAT}", "Upgrade quizgen.", path)
         manifest = msgspec.json.decode(data, type=Manifest)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -39,10 +39,12 @@ def is_numeric(value: Any) -> bool:
 
 def near(answer: Sequence[Q | None], centre: Any, places: int) -> list[bool]:
     """For each component of an answer, whether it is within half a unit of the last place, edge included."""
-    centres, limit = rows(centre) if is_numeric(centre) else (), tolerance(places)
-    if len(centres) != len(answer):
+    limit = tolerance(places)
+    if type(centre) is Q:
+        return [len(answer) == 1 and answer[0] is not None and abs(answer[0] - centre) <= limit] * len(answer)
+    if not is_numeric(centre) or len(centre) != len(answer):
         return [False] * len(answer)
-    return [item is not None and abs(item - target) <= limit for item, target in zip(answer, centres)]
+    return [item is not None and abs(item - target) <= limit for item, target in zip(answer, centre.tolist())]
 
 
 def could_pass_for(value: Numbers, centres: list[Numbers], places: int) -> list[bool]:
@@ -62,11 +64,12 @@ class Variant:
     """`values` holds every draw and step. `shown` holds each choice part's options, in the order on the sheet:
     positions in the part's list, or values where the options come from mistakes."""
 
-    __slots__ = ("_accepted", "_slipped", "problem", "shown", "values")
+    __slots__ = ("_accepted", "_inexact", "_slipped", "problem", "shown", "values")
 
     def __init__(self, problem: Problem, values: Scope, shown: dict[int, list[Any]] | None = None) -> None:
         self.problem, self.values, self.shown = problem, values, shown or {}
         self._accepted: dict[Part, list[Numbers]] = {}
+        self._inexact: set[str] | None = None
         self._slipped: dict[Slip, Scope] = {}
 
     @property
@@ -118,9 +121,11 @@ class Variant:
 
     def _roundings(self, part: Part) -> Iterable[frozenset[str]]:
         """The sets of steps that a student might round: all of them, or only some."""
-        steps, places = self.problem.roundable[part], self.problem.places
-        loose = [name for name in steps if rounding_changes(self.values[name], places)]
-        if not loose:
+        if self._inexact is None:
+            places = self.problem.places
+            self._inexact = {name for name in self.problem.intermediate if rounding_changes(self.values[name], places)}
+        steps = self.problem.roundable[part]
+        if not (loose := [name for name in steps if name in self._inexact]):
             return ()
         if len(loose) <= _EVERY_COMBINATION:
             some = [names for size in range(1, len(loose) + 1) for names in combinations(loose, size)]
