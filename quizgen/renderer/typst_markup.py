@@ -100,6 +100,8 @@ def _math(element: Element) -> str:
         if tag == "mtext" or len(text) > 1:
             return quoted(text) if tag == "mtext" else f"op({quoted(text)})"
         sign = text if text.isalnum() or not text else f"\\u{{{ord(text):x}}}"
+        if text in ("|", "‖") and (side := {"prefix": "opening", "postfix": "closing"}.get(element.get("form", ""))):
+            return f'class("{side}", {sign})'
         return f"upright({sign})" if element.get("mathvariant") == "normal" and sign else sign
     parts = [
         _math(child) or '""' if tag in _SCRIPTS or tag in ("mfrac", "mroot") else _math(child) for child in element
