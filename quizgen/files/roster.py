@@ -65,7 +65,7 @@ def _platform_of(header: list[str]) -> str:
 
 
 def read_roster(path: Path) -> Roster:
-    tables = read_tables(read_bytes(path), str(path), _score)
+    tables = read_tables(read_bytes(path), str(path), _score, most_rows=3 * limits.STUDENTS)  # room for empty rows
     if not tables:
         raise InputError("has no column of student ids", "Start it with the header student,name,email.", path, 1)
     platform = _platform_of(tables[0].header)

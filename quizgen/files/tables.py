@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from quizgen import limits
@@ -41,7 +41,7 @@ def key_of(heading: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading[:200]).casefold())
 
 
-def read_tables(data: bytes, name: str, score: Callable[[list[str]], int]) -> list[Table]:
+def read_tables(data: bytes, name: str, score: Callable[[list[str]], int], most_rows: int = limits.ROWS) -> list[Table]:
     """A text file's table, or one for each sheet of a workbook. `score` counts the headings that a row has;
     the best of the first rows is the header, and what lies above it is a title."""
     if is_workbook(data):
@@ -51,8 +51,8 @@ def read_tables(data: bytes, name: str, score: Callable[[list[str]], int]) -> li
         ]
         return [table for table in found if table]
     lines = io.StringIO(decode(data, name), newline="").readlines()
-    if len(lines) > limits.ROWS:
-        raise InputError(f"has over {limits.ROWS:,} rows", "Split it.", name)
+    if len(lines) > most_rows:
+        raise InputError(f"has over {most_rows:,} rows", "Split it.", name)
     csv.field_size_limit(_LONG_CELL)
 
     def merit(separator: str) -> tuple[int, int]:
@@ -100,7 +100,7 @@ def _table(name: str, rows: Iterable[Row], score: Callable[[list[str]], int], se
     if width > limits.COLUMNS:
         raise InputError(f"has over {limits.COLUMNS:,} columns", "Remove those that are not needed.", name, header.line)
     body: list[Row] = []
-    for row in (*top[top.index(header) + 1 :], *rows):
+    for row in chain(top[top.index(header) + 1 :], rows):
         if row.cells == header.cells:
             continue
         if len(body) * width > limits.CELLS:
