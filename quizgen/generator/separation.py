@@ -34,7 +34,10 @@ def clashes(variant: Variant, slips: Iterable[Slip] | None = None) -> Iterator[C
         scope, arises, shows = variant.after(slip), False, False
         for part in problem.parts_reached[slip]:
             if is_numeric(value := scope.get(part.answer)):
-                passes = could_pass_for(value, variant.accepted(part), problem.places)
+                # Most refused draws clash with the exact key, and need not pay for working out the rounded ones.
+                passes = could_pass_for(value, [values[part.answer]], problem.places)
+                if False in passes and len(centres := variant.accepted(part)) > 1:
+                    passes = could_pass_for(value, centres, problem.places)
                 arises, shows = True, shows or False in passes
                 if True in passes:
                     yield Clash(COMPONENT, slip, part)
