@@ -74,7 +74,9 @@ def test_a_workbook_with_numbers_and_a_date(folder):
 
 
 def test_the_blank_workbook_has_text_cells(folder):
-    assert CalamineWorkbook.from_path(folder / "responses.xlsx").get_sheet_by_index(0).to_python()[:2] == [
+    assert CalamineWorkbook.from_path(folder / "responses.xlsx", load_merged_cells=False).get_sheet_by_index(
+        0
+    ).to_python()[:2] == [
         HEADER,
         ["007", "", "", "", ""],
     ]
@@ -327,3 +329,8 @@ def test_a_form_row_without_a_paste_is_not_a_zero(folder):
     rows = [["Timestamp", "Student", "Paste"], *(["2027-01-02 10:00", *pair] for pair in pastes.items())]
     assert scores(folder, write_rows("in.csv", rows)) == SCORES
     assert [student for student, _ in reviews(folder)] == ["c3"]
+
+
+def test_a_long_blank_or_ruled_line_cannot_hang_the_run(folder):
+    write("in/007.txt", "1b: 17/6\n\n" + (" " * 9000 + "x\n" + "_ " * 4500 + "\n") * 20)
+    assert "Graded 1 student" in capped("grade", folder, "in").stdout

@@ -80,11 +80,24 @@ def test_any_text_is_read_or_unreadable(text, length):
 
 
 @pytest.mark.parametrize(
-    "text", ["(" * 400, "-" * 400 + "1", "9" * 400, "exp(" * 90 + "9", "9^99^99", "1," * 100_000, "2^" * 200 + "2"]
+    "text",
+    [
+        "(" * 400,
+        "-" * 400 + "1",
+        "9" * 400,
+        "9" * 5000,
+        "√" * 5000,
+        "exp(" * 90 + "9",
+        "9^99^99",
+        "1," * 100_000,
+        "2^" * 200 + "2",
+    ],
+    ids=lambda text: ascii(text[:6]),
 )
-def test_costly_answers_are_refused(text):
+@pytest.mark.parametrize("length", [1, 100])
+def test_costly_answers_are_refused(text, length):
     with pytest.raises(Unreadable):
-        read_numbers(text)
+        read_numbers(text, length)
 
 
 @pytest.mark.parametrize(

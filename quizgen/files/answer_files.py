@@ -13,10 +13,10 @@ from . import headings
 FORMAT = 1
 _JSON_MARK = re.compile(r'"quizgen"\s*:')
 _STAMP = re.compile(r"quizgen (\d{1,3}), set (\w+), sheet (\w+), issue (\d{1,6})")
-_SLOT = re.compile(r"[\s>*_-]*Answer (\d+[a-z])\b[^:]*:(?:\*\*|__)?(.*)", re.IGNORECASE)
+_SLOT = re.compile(r"[\s>*_-]*+Answer (\d+[a-z])\b[^:]*:(?:\*\*|__)?(.*)", re.IGNORECASE)
 _SHEET_TEXT = re.compile(r"\s*(?:#|\*\*\(|---|Leave this line)")
 _LINE = re.compile(
-    r"[\s>*_-]*([^:=]{1,30}?)(?:\*\*)?\s*(?:[:=]|(?<=[\d.(][a-zA-Z])(?:[.)]?\s+|[.)]$)(?![\s:=]))(?:\*\*)?(.*)"
+    r"[\s>*_-]*+([^:=]{1,30}?)(?:\*\*)?\s*(?:[:=]|(?<=[\d.(][a-zA-Z])(?:[.)]?\s+|[.)]$)(?![\s:=]))(?:\*\*)?(.*)"
 )
 _LONGEST_LINE = 10_000  # longer than any answer that can be read
 _NEXT_ON_LINE = re.compile(r"[,;]\s*(?=\d+[a-zA-Z]\s*[:=])")

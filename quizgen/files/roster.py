@@ -126,6 +126,8 @@ class _Columns:
         }
         if self._is_no_student(identifier, name, kept):
             return None
+        if not any(map(str.isalnum, "".join(row.cells))):
+            return None  # a ruled line
         if not identifier:
             raise place.error(
                 f"{f'{excerpt(name)!r} has' if name else 'this row has'} no id", "Fill it in, or remove the row."

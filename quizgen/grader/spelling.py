@@ -63,7 +63,7 @@ def normalise(text: str) -> str:
         )
         text = unicodedata.normalize("NFKC", text)
         text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
-    text = text.lower()
+    text = re.sub(" {2,}", " ", text.lower())
     if "\\" in text or "{,}" in text:
         for pattern, replacement in _TEX:
             text = pattern.sub(replacement, text)

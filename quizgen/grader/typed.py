@@ -33,10 +33,16 @@ def _plain(text: str) -> Q:
     return Q(text)
 
 
+def _check_length(text: str, allowances: int) -> None:
+    """A long list may be long, but no one number or word in it."""
+    limit = limits.ANSWER_LENGTH
+    if len(text) > limit and (len(text) > limit * allowances or max(map(len, re.split(r"[\s,;]", text))) > limit):
+        raise Unreadable("it is too long")
+
+
 def read_numbers(text: str, length: int = 1) -> list[Reading]:
     """Every honest reading of a number, or of a vector of known length."""
-    if len(text) > limits.ANSWER_LENGTH * (1 + length // 10):
-        raise Unreadable("it is too long")
+    _check_length(text, 1 + length // 10)
     if (match := _PLAIN_LIST.fullmatch(text)) and len(items := match[2].replace(";", ",").split(", ")) == length:
         return [tuple(map(_plain, items))]
     text = normalise(text)
@@ -45,7 +51,7 @@ def read_numbers(text: str, length: int = 1) -> list[Reading]:
     if re.search(r"\bor\b|±|\+/-", text):
         raise Unreadable("it gives more than one answer")
     text = re.sub(r"^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+", "", text)  # the part's own label
-    text = re.sub(r"([^\W\d][\w']*) *:=?|\bis\b", r"\1=", text)
+    text = re.sub(r"(?<![^\W\d])([^\W\d][\w']*+) *+:=?|\bis\b", r"\1=", text)
     if length == 1:
         text = re.sub(r"^[^\W\d]\w* *(?:[<>]=?|[≤≥])", "", text)  # a threshold, given as its split
         return _chain(text, _single)
@@ -179,8 +185,7 @@ def _count_numbers(text: str) -> int:
 
 def read_options(text: str, options: Sequence[str], several: bool) -> frozenset[int]:
     """The positions of the chosen options, given by letter or by their own words."""
-    if len(text) > limits.ANSWER_LENGTH * len(options):
-        raise Unreadable("it is too long")
+    _check_length(text, len(options))
     chosen = _options_named(text, options)
     if chosen is None and several:
         named = [_options_named(piece, options) for piece in re.split(r"[;\n]", text) if piece.strip()]
