@@ -74,8 +74,8 @@ def test_a_workbook_with_numbers_and_a_date(folder):
 
 
 def test_the_blank_workbook_has_text_cells(folder):
-    assert CalamineWorkbook.from_path(folder / "responses.xlsx", load_merged_cells=False).get_sheet_by_index(
-        0
+    assert CalamineWorkbook.from_path(folder / "responses.xlsx").get_sheet_by_index(
+        0, load_merged_cells=False
     ).to_python()[:2] == [
         HEADER,
         ["007", "", "", "", ""],

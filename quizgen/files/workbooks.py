@@ -44,9 +44,11 @@ def sheets(data: bytes, name: str) -> list[tuple[str, list[list[str]]]]:
     if not data.startswith(_OLD_EXCEL):
         _check_extent(data, name)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = [book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in titles]
+        grids = [
+            book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False) for title in titles
+        ]
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the reader's Rust is not an Exception
