@@ -1,9 +1,10 @@
 """Many variants of each problem in one file: a practice page, or a platform's question bank."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from quizgen import limits
 from quizgen.errors import InputError
@@ -12,13 +13,14 @@ from quizgen.generator import sheets
 from quizgen.manifest.model import MANIFEST, secret
 from quizgen.problems.assignment import Assignment, load_sources
 from quizgen.problems.catalog import Source
-from quizgen.problems.model import Problem
 from quizgen.renderer.layouts import Layouts, read_layouts
 from quizgen.renderer.platforms import Bank
 from quizgen.renderer.views import check_texts
 from quizgen.workers import Progress, each, silently
 
 from .common import AnyPath, default_path, one_of, seed_or_secret, within
+
+_Content = TypeVar("_Content")
 
 _ADVICE = {
     "moodle": [
@@ -46,12 +48,6 @@ class Published:
     notes: list[str]
 
 
-def _bank(problem: Problem, count: int, seed: str) -> Bank:
-    variants = list(sheets.variants(problem, count, seed))
-    check_texts(variants[0])
-    return Bank(problem, variants)
-
-
 def _destination(out: AnyPath | None, assignment: Assignment, suffix: str) -> Path:
     path = Path(out) if out else default_path(assignment.title, suffix)
     if path.is_dir() or path.name == MANIFEST or path.suffix.lower() in (".yaml", ".yml", ".csv", ".xlsx"):
@@ -61,6 +57,43 @@ def _destination(out: AnyPath | None, assignment: Assignment, suffix: str) -> Pa
     if (path.resolve().parent.parent / MANIFEST).exists() and path.resolve().parent.name == "worksheets":
         raise InputError("is among a set's worksheets, which must hold no keys", "Choose another --out.", path)
     return path
+
+
+class _Publication:
+    """The checked arguments of either command, and the drawing of each problem's variants."""
+
+    def __init__(
+        self,
+        sources: Source | Iterable[Source],
+        out: AnyPath | None,
+        suffix: str,
+        variants: int,
+        seed: str | int | None,
+        objectives: Iterable[str],
+        difficulties: Iterable[str],
+        layouts: AnyPath | None,
+    ) -> None:
+        within(variants, 1, limits.VARIANTS, "--variants")
+        self.variants = variants
+        self.assignment = load_sources(sources, objectives, difficulties)
+        self.seed = seed_or_secret(seed)
+        self.path = _destination(out, self.assignment, suffix)
+        self.pages = Layouts(read_layouts(Path(layouts)) if layouts else None)
+
+    def convert(
+        self, purpose: str, write: Callable[[int, Bank], _Content], progress: Progress
+    ) -> tuple[list[_Content], list[tuple[str, int]]]:
+        """Each problem's variants as `write` gives them, and how many there were."""
+
+        def one(position: int) -> tuple[_Content, tuple[str, int]]:
+            problem = self.assignment.problems[position]
+            drawn = list(sheets.variants(problem, self.variants, secret(self.seed, purpose, position)))
+            check_texts(drawn[0])
+            return write(position, Bank(problem, drawn)), (problem.id, len(drawn))
+
+        positions = range(len(self.assignment.problems))
+        contents, counts = zip(*each(one, positions, self.variants * len(positions), progress, "Writing"))
+        return list(contents), list(counts)
 
 
 def practice(
@@ -77,21 +110,11 @@ def practice(
     """Write one self-checking page. It holds its own keys, so it is for practice and not for grades."""
     from quizgen.renderer.practice import packed_problem, practice_page
 
-    within(variants, 1, limits.VARIANTS, "--variants")
-    assignment, seed = load_sources(sources, objectives, difficulties), seed_or_secret(seed)
-    path, pages = (
-        _destination(out, assignment, "-practice.html"),
-        Layouts(read_layouts(Path(layouts)) if layouts else None),
-    )
-
-    def pack(position: int) -> tuple[str, tuple[str, int]]:
-        bank = _bank(assignment.problems[position], variants, secret(seed, "practice", position))
-        return packed_problem(pages, position, bank.variants), (bank.problem.id, len(bank.variants))
-
-    positions = range(len(assignment.problems))
-    packed, counts = zip(*each(pack, positions, variants * len(positions), progress, "Writing"))
-    write_file(path, practice_page(pages, assignment.title, assignment.problems, packed))
-    return Published(path, list(counts), [])
+    job = _Publication(sources, out, "-practice.html", variants, seed, objectives, difficulties, layouts)
+    pages, assignment = job.pages, job.assignment
+    packed, counts = job.convert("practice", lambda at, bank: packed_problem(pages, at, bank.variants), progress)
+    write_file(job.path, practice_page(pages, assignment.title, assignment.problems, packed))
+    return Published(job.path, counts, [])
 
 
 def export(
@@ -111,27 +134,14 @@ def export(
     from quizgen.renderer.moodle import moodle_category, moodle_xml
 
     to = one_of(to, _ADVICE, "--to")
-    within(variants, 1, limits.VARIANTS, "--variants")
-    assignment, seed = load_sources(sources, objectives, difficulties), seed_or_secret(seed)
-    path = _destination(out, assignment, "-moodle.xml" if to == "moodle" else "-canvas.zip")
-    pages = Layouts(read_layouts(Path(layouts)) if layouts else None)
-
-    def convert(position: int) -> tuple[Any, tuple[str, int]]:
-        bank = _bank(assignment.problems[position], variants, secret(seed, "export", position))
-        content = (
-            moodle_category(pages, assignment, position, bank)
-            if to == "moodle"
-            else canvas_groups(pages, position, bank)
-        )
-        return content, (bank.problem.id, len(bank.variants))
-
-    positions = range(len(assignment.problems))
-    converted, counts = zip(*each(convert, positions, variants * len(positions), progress, "Writing"))
-    write_file(
-        path,
-        moodle_xml(pages, converted)
-        if to == "moodle"
-        else canvas_zip(pages, assignment, converted, secret(seed, "quiz")),
-    )
+    suffix = "-moodle.xml" if to == "moodle" else "-canvas.zip"
+    job = _Publication(sources, out, suffix, variants, seed, objectives, difficulties, layouts)
+    pages, assignment = job.pages, job.assignment
+    if to == "moodle":
+        categories, counts = job.convert("export", partial(moodle_category, pages, assignment), progress)
+        write_file(job.path, moodle_xml(pages, categories))
+    else:
+        groups, counts = job.convert("export", partial(canvas_groups, pages), progress)
+        write_file(job.path, canvas_zip(pages, assignment, groups, secret(job.seed, "quiz")))
     picks = ["The assignment's picks are not exported: the file holds every problem."] if assignment.picks else []
-    return Published(path, list(counts), [*picks, *_ADVICE[to]])
+    return Published(job.path, counts, [*picks, *_ADVICE[to]])
