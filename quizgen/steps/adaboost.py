@@ -1,8 +1,8 @@
 """AdaBoost: errors, vote weights, stumps and the final vote."""
 
 from quizgen.boosting import adaboost
-from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, Q, Vector, last, log, mean, spread, total, written
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, Features, cuts, predict, sides
+from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, Q, Vector, last, log, mean, spread, total, vector, written
+from quizgen.boosting.trees import LEAST_SQUARES, Cut, Features, Tree, cuts, predict, sides
 
 from . import flaws
 from .convention import Convention
@@ -29,10 +29,9 @@ def weighted_error(c: Convention, y: Vector, h: Vector, w: Vector) -> Q:
 
 @weighted_error.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector) -> None:
-    writer.say(
-        f"{wrong_rows(y, h)} Add the wrong rows' weights{'' if total(w) == 1 else ', and divide by the total $W$'}."
-    )
-    writer.derive("[[<w>]]" if total(w) == 1 else r"\frac{[[<w>]]}{<W>}", w=w[y != h], W=total(w))
+    writer.say(wrong_rows(y, h))
+    wrong = r"[[\text{wrong}: <w>]]"
+    writer.derive(wrong if total(w) == 1 else rf"\frac{{{wrong}}}{{[[<w>]]}}", only=y != h)
 
 
 weighted_error.flaw = lambda c, value, *_: flaws.impossible(
@@ -66,7 +65,7 @@ weighted_error.mistake(
 weighted_error.mistake(
     "doubled-error",
     weighted_error.unless_right(lambda c, y, h, w: 2 * weighted_error(c, y, h, w)),
-    r"<value> multiplies each weight by $\lvert y - h \rvert$, which is 2 on a wrong row; count each weight once.",
+    "<value> multiplies each weight by the gap between label and output, 2 on a wrong row; count each weight once.",
 )
 
 
@@ -154,9 +153,21 @@ misplace_threshold_across(best_stump)
 @step("Stump's classes", "boundary criterion", kind="output")
 def stump_classes(c: Convention, x: Vector, y: Vector, w: Vector, t: Q) -> Vector:
     """The class that the best stump with threshold t predicts for each row."""
+    return predict(_stump(c, x, y, w, t), x, c.equal_goes_left)
+
+
+def _stump(c: Convention, x: Vector, y: Vector, w: Vector, t: Q) -> Tree:
     left, right = sides(x, t, c.equal_goes_left)
     cut = Cut(0, t, total((w * y)[left]), total(w[left]), total((w * y)[right]), total(w[right]))
-    return predict(adaboost.stump_at(cut, c.criterion), x, c.equal_goes_left)
+    return adaboost.stump_at(cut, c.criterion)
+
+
+@stump_classes.working
+def _(writer: Writer, x: Vector, y: Vector, w: Vector, t: Q) -> None:
+    left, right = predict(_stump(writer.c, x, y, w, t), vector([t - 1, t + 1]), writer.c.equal_goes_left)
+    where = writer.condition(writer.symbols["x"], t, left=True)
+    writer.say(f"The stump predicts {writer.cell(left)} where {where}, and {writer.cell(right)} elsewhere.")
+    writer.state()
 
 
 stump_classes.discrete = True
@@ -175,7 +186,7 @@ def vote(c: Convention, alphas: Vector, outputs: Vector) -> Q:
     return total(alphas * outputs)
 
 
-vote.shown_as(r"[[<alphas> \cdot <outputs>]]")
+vote.shown_as(r"[[m: <alphas> \cdot <outputs>]]")
 vote.flaw = lambda c, value, alphas, h: flaws.hint(
     abs(value) > total(abs(alphas * h)) + flaws.slack(value) * len(h),
     "A score cannot be larger in size than all the votes together.",

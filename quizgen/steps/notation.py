@@ -119,15 +119,17 @@ def tex_text(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def symbol(name: str) -> str:
-    """TeX for a name: nu, F0 and r_new become ν, F₀ and r with the subscript "new"."""
+    """TeX for a name: nu, F0 and r_new become ν, F₀ and r with the subscript "new", and r_tilde becomes r̃."""
     stem, digits, rest = re.fullmatch(r"(.+?)(\d*)(?:_(.*))?", name).groups()  # type: ignore[union-attr]
     stem = _SPELT.get(stem, stem)
     if len(stem) > 1 and not _GREEK.fullmatch(stem):
         return rf"\text{{{tex_text(name)}}}"
+    letter = stem if len(stem) == 1 else f"\\{stem}"
+    if rest == "tilde":
+        letter, rest = rf"\tilde{{{letter}}}", ""
     below = [
         word if word.isdigit() or len(word) == 1 else rf"\text{{{tex_text(word)}}}" for word in (digits, rest) if word
     ]
-    letter = stem if len(stem) == 1 else f"\\{stem}"
     return f"{letter}_{{{','.join(below)}}}" if below else letter
 
 

@@ -31,10 +31,11 @@ def _exponents(c: Convention, y: Vector, h: Vector) -> Vector:
 
 @reweight.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector, alpha: Q) -> None:
-    writer.say(
-        f"{wrong_rows(y, h)} Let $k$ be 1 on a wrong row and ${-1 if writer.c.alpha == 'half' else 0}$ on a right one."
-    )
-    writer.derive(r"<w> \cdot e^{<k> \cdot <alpha>}", k=_exponents(writer.c, y, h))
+    if writer.c.alpha == "half":
+        writer.say(f"{wrong_rows(y, h)} Let $s$ be $1$ on a wrong row and $-1$ on a right one.")
+    else:
+        writer.say(f"{wrong_rows(y, h)} Let $s$ be $1$ on a wrong row and $0$ on a right one.")
+    writer.derive(r"<w> \cdot e^{<s> \cdot <alpha>}", s=_exponents(writer.c, y, h))
 
 
 _BACKWARDS = "<value> favours the right rows; it is the wrong rows that gain weight."
@@ -89,6 +90,7 @@ def normalise(c: Convention, w: Vector) -> Vector:
 
 @normalise.working
 def _(writer: Writer, w: Vector) -> None:
+    writer.say("Divide each weight by their total, $Z$.")
     writer.derive("[[<w>]]", "Z", total(w))
     writer.derive(r"\frac{<w>}{<Z>}", Z=total(w))
 
@@ -115,7 +117,11 @@ def new_weights(c: Convention, y: Vector, h: Vector, w: Vector, error: Q) -> Vec
 
 @new_weights.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector, error: Q) -> None:
-    writer.say(f"{wrong_rows(y, h)} Let $s$ be the error on a wrong row and one less the error on a right one.")
+    eps = writer.symbols["error"]
+    writer.say(
+        f"{wrong_rows(y, h)} Let $s$ be ${eps}$ on a wrong row and $1 - {eps}$ on a right one. "
+        "Divide each weight by its $s$, and then by the new total, $Z$."
+    )
     share = vector(1 - error if right else error for right in y == h)
     writer.derive(r"[[\frac{<w>}{<s>}]]", "Z", total(w / share), s=share)
     writer.derive(r"\frac{<w>}{<Z> \cdot <s>}", s=share, Z=total(w / share))

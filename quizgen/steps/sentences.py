@@ -31,7 +31,8 @@ _FIXED = {
     "ada-error": "Labels and outputs are $+1$ or $-1$. The error is the share of the total weight on wrong rows.",
     "ada-weights": r"New weights are normalised to sum to 1, which makes them proportional to $w/\epsilon$ on "
     r"wrong rows and $w/(1 - \epsilon)$ on right ones, for an error $\epsilon$.",
-    "ada-vote": r"The score is $\sum_m \alpha_m h_m(x)$, and its sign is the predicted class.",
+    "ada-vote": r"The score adds each classifier's output times its vote weight $\alpha$. Its sign is the predicted "
+    "class.",
     "best-round": "Rounds count from 1. A round improves only if its loss is strictly below the best so far.",
     "patience": "Training stops once as many rounds in a row as the patience have failed to improve.",
     "importance": "A feature's importance is its share of the total gain of all splits.",
@@ -90,7 +91,10 @@ def sentence(topic: str, c: Convention) -> str:
             )
         case "reweight":
             if c.alpha == "half":
-                return r"Before normalising, each weight is multiplied by $e^{-\alpha y h}$."
+                return (
+                    r"Before normalising, wrong rows' weights are multiplied by $e^{\alpha}$ and the others by "
+                    r"$e^{-\alpha}$."
+                )
             return r"Before normalising, wrong rows' weights are multiplied by $e^{\alpha}$ and the others stay."
         case "criterion":
             if c.criterion == "gini":

@@ -1,7 +1,8 @@
 """Writes a step's working: formula, substitution and result, all from one pattern.
 
 A pattern is TeX with slots. `<r>` is a value, taken row by row when the result is a vector; `<r!>` is a whole
-vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows.
+vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows. `[[m: ... ]]` is a sum with the index m, and
+`[[\\text{wrong}: ... ]]` a sum over only the rows that the word describes, which `derive` is given as `only`.
 """
 
 import re
@@ -27,6 +28,7 @@ from .notation import (
 )
 
 _TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
+_RANGE = re.compile(r"(?:(\w)|(\\text\{[^{}]*\})): ")
 _WORD = re.compile(r"(?<![{,])\\text|(?<!_)\{\\text")
 _DOT_BEFORE_LETTER = re.compile(r"\\cdot (?=[A-Za-z(]|\\(?!frac))")
 
@@ -50,6 +52,8 @@ class _Slot(NamedTuple):
     name: str
     mode: str  # "", "!", "#i", or "sum" with the summand's pattern as the name
     role: str
+    letter: str = "i"  # of a sum
+    which: str = ""  # of a sum over only some rows: the word for them
 
 
 @lru_cache(maxsize=2048)
@@ -63,28 +67,33 @@ def _parse(pattern: str) -> tuple[str | _Slot, ...]:
             slot = _Slot(match[1], match[2] or "", role)
         else:
             alone = role == "plain" and before[-1:] in ("", "{", "(") and after[:1] in ("", "}", ")")
-            slot = _Slot(match[3], "sum", "plain" if alone else "base" if role == "base" else "operand")
+            role = "plain" if alone else "base" if role == "base" else "operand"
+            if over := _RANGE.match(match[3]):
+                slot = _Slot(match[3][over.end() :], "sum", role, over[1] or "i", over[2] or "")
+            else:
+                slot = _Slot(match[3], "sum", role)
         pieces += [pattern[position : match.start()], slot]
         position = match.end()
     return tuple(piece for piece in (*pieces, pattern[position:]) if piece)
 
 
 @lru_cache(maxsize=2048)
-def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozenset[str], in_sum: bool = False) -> str:
+def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozenset[str], summed_on: str = "") -> str:
     known, written = dict(symbols), []
     for piece in _parse(pattern):
         if isinstance(piece, str):
             written.append(piece)
         elif piece.mode == "sum":
-            summand = _formula(piece.name, symbols, vectors, in_sum=True)
-            written.append(rf"\left(\sum_i {summand}\right)" if piece.role == "base" else rf"\sum_i {summand}")
+            below = rf"{{{piece.which} \, {piece.letter}}}" if piece.which else piece.letter
+            whole = rf"\sum_{below} {_formula(piece.name, symbols, vectors, piece.letter)}"
+            written.append(rf"\left({whole}\right)" if piece.role == "base" else whole)
         else:
             tex = known.get(piece.name) or symbol(piece.name)
             if piece.mode.startswith("#"):
                 index = int(piece.mode[1:])
                 tex = subscripted(tex, index + 1 if index >= 0 else f"n{index + 1 or ''}")
-            elif in_sum and not piece.mode and piece.name in vectors:
-                tex = subscripted(tex, "i")
+            elif summed_on and not piece.mode and piece.name in vectors:
+                tex = subscripted(tex, summed_on)
             written.append(f"{bracketed(tex, piece.role)} ")
     formula = "".join(written)
     # Letters are multiplied side by side, but words need the dot.
@@ -197,6 +206,7 @@ class Writer:
         length = max(
             (len(rows(values[piece.name])) for piece in _parse(slot.name) if isinstance(piece, _Slot)), default=1
         )
-        terms = [self._substitute(slot.name, values, row) for row in range(length)] or ["0"]
+        taken = [row for row in range(length) if not slot.which or values["only"][row]]
+        terms = [self._substitute(slot.name, values, row) for row in taken] or ["0"]
         joined = f" {BREAK}+ ".join([terms[0], *[bracketed(term, "operand") for term in terms[1:]]])
         return joined if slot.role == "plain" else f"({joined})"
