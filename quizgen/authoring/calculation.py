@@ -10,7 +10,7 @@ from quizgen import limits
 from quizgen.engine.problem import Call, Node, Requirement
 from quizgen.engine.scope import PLANTED_MISTAKE, PLANTED_STEP, Scope, apply
 from quizgen.errors import Place, excerpt
-from quizgen.steps.notation import symbol
+from quizgen.steps.notation import USUAL_NAMES, symbol
 
 from .expressions import (
     compile_arguments,
@@ -25,6 +25,11 @@ from .functions import bounded
 from .patterns import pattern_of
 
 _RESERVED = ("convention", "loop", "true", "false", "none", "self", PLANTED_STEP, PLANTED_MISTAKE)
+
+
+def _called(tree: ast.expr) -> str:
+    """The library step that an expression calls, if it is such a call."""
+    return step.name if (step := library_step(tree)) else ""
 
 
 class Calculation:
@@ -84,7 +89,11 @@ class Calculation:
 
         class Hoister(ast.NodeTransformer):
             def visit_Call(self, node: ast.Call) -> ast.AST:
-                return hoist(node, step.name, place) if (step := library_step(node)) else self.generic_visit(node)
+                return (
+                    hoist(node, USUAL_NAMES.get(name, name), place)
+                    if (name := _called(node))
+                    else self.generic_visit(node)
+                )
 
         return Hoister().visit(tree)
 
@@ -95,7 +104,9 @@ class Calculation:
         for position, (parameter, argument) in enumerate(zip(step.parameters, trees)):
             computed = any(isinstance(inner, ast.Name) for inner in ast.walk(argument))
             if computed and not isinstance(argument, ast.Name):
-                trees[position] = self._hoist(argument, parameter, place)
+                trees[position] = self._hoist(
+                    argument, USUAL_NAMES.get(_called(argument)) or step.usual_name(parameter), place
+                )
         arguments = compile_arguments(trees, self.symbols, place)
         convention = compile_convention(settings, self.symbols, place)
         sources = tuple(argument.id if isinstance(argument, ast.Name) else ast.dump(argument) for argument in trees)

@@ -63,7 +63,17 @@ def _symbols(problem: Problem, node: Node) -> dict[str, str]:
     if not node.call:
         return {name: problem.symbols[name] for name in sorted(node.needs)} | {ROW_COUNT: "n"}
     pairs = zip(node.call.step.parameters, node.call.sources)
-    return {parameter: problem.symbols.get(source) or symbol(parameter) for parameter, source in pairs}
+    return {
+        parameter: problem.symbols.get(source) or symbol(node.call.step.usual_name(parameter))
+        for parameter, source in pairs
+    }
+
+
+@per_problem
+def _shown_names(problem: Problem) -> frozenset[str]:
+    """The names whose symbols a sheet or its key may print."""
+    worked = (node.needs | {node.name} for node in problem.worked)
+    return frozenset(problem.visible).union(*worked)
 
 
 def working(variant: Variant, node: Node) -> list[Block]:
@@ -74,6 +84,7 @@ def working(variant: Variant, node: Node) -> list[Block]:
         arguments = node.call.arguments(scope)
         values = dict(zip(node.call.step.parameters, arguments))
         writer = Writer(node.call.convention(scope), problem.places, name, result, values, symbols)
+        writer.taken = [(problem.symbols[own], scope[own]) for own in _shown_names(problem)]
         try:
             node.call.step.show(writer, *arguments)
         except (*UNDEFINED, *MISUSE) as error:

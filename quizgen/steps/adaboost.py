@@ -8,17 +8,13 @@ from . import flaws
 from .convention import Convention
 from .leaves import misread_boundary
 from .model import step
+from .notation import row_numbers
 from .splits import Column, misplace_threshold, misplace_threshold_across, show_cuts
 from .writer import Writer
 
 
 def wrong_rows(y: Vector, h: Vector) -> str:
-    wrong = [str(row) for row, right in enumerate(y == h, 1) if not right]
-    return (
-        f"The classifier is wrong on row{'s' if len(wrong) > 1 else ''} {', '.join(wrong)}."
-        if wrong
-        else "No row is wrong."
-    )
+    return f"The classifier is wrong on {row_numbers(y != h)}."
 
 
 @step("Weighted error", "ada-error", kind="error")
@@ -134,6 +130,8 @@ def best_stump(c: Convention, x: Vector, y: Vector, w: Vector) -> Q:
 
 @best_stump.working
 def _(writer: Writer, x: Vector, y: Vector, w: Vector) -> None:
+    if writer.c.criterion == "error":
+        writer.say("At each threshold, add the wrong rows' weights for both ways round, and keep the smaller.")
     show_cuts(writer, *best_stump_cuts(writer.c, x, y, w), stump_columns(writer.c), [writer.symbols["x"]])
     writer.state()
 

@@ -3,7 +3,6 @@
 from quizgen.boosting.exact import (
     ONE,
     Numbers,
-    Q,
     Vector,
     rows,
     sigmoid,
@@ -45,7 +44,7 @@ def negative_gradient(c: Convention, y: Numbers, F: Numbers) -> Numbers:
     return c.row_loss.negative_gradient(y, F)
 
 
-@step("Derivative", _STATES, kind="gradient")
+@step("Gradient", _STATES, kind="gradient")
 def derivative(c: Convention, y: Numbers, F: Numbers) -> Numbers:
     """The derivative of one row's loss with respect to F: XGBoost's g."""
     return -negative_gradient(c, y, F)
@@ -58,7 +57,7 @@ def objective_gradient(c: Convention, y: Vector, F: Numbers) -> Vector:
     return written(slopes) / len(y) if c.reduce == "mean" else slopes
 
 
-@step("Derivative of the whole loss", f"{_STATES} reduce", kind="gradient")
+@step("Gradient of the whole loss", f"{_STATES} reduce", kind="gradient")
 def objective_derivative(c: Convention, y: Vector, F: Numbers) -> Vector:
     """The derivative of the sum or mean loss with respect to each prediction."""
     return -objective_gradient(c, y, F)
@@ -69,7 +68,7 @@ def misuse_update(target: Step) -> None:
     target.mistake(
         "unshrunk-residual",
         lambda c, y, F, *, F_old, h, nu: target(c, y, F_old + h) if nu != 1 else None,
-        r"<value> takes the tree's whole output $h$ off the old residual; the prediction moved by only $\nu h$.",
+        r"<value> takes the tree's whole output off the old residual; the prediction moved by only $\nu$ times it.",
         borrows=EARLIER_UPDATE,
     )
     target.mistake(
@@ -112,10 +111,10 @@ def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
         pattern, fitted = w.c.wording.slope_pattern(downhill), w.c.wording.introduce_slope(w, F)
         averaged = whole and w.c.reduce == "mean"
         top = r"\partial J" if whole else r"\partial \ell"
-        w.derive(
+        w.over_rows(
             rf"\frac{{{pattern}}}{{<n>}}" if averaged else pattern,
+            len(rows(y)),
             rf"{w.name} = {'-' if downhill else ''}\frac{{{top}}}{{\partial {w.symbols['F']}}}",
-            n=Q(len(y)) if averaged else ONE,
             **fitted,
         )
 

@@ -11,7 +11,8 @@ from . import flaws
 from .convention import Convention
 from .leaves import wrong_boundary
 from .model import Flaw, step
-from .trees import members
+from .notation import subscripted
+from .trees import feature_names, members
 from .writer import Writer
 
 
@@ -27,10 +28,15 @@ def importance(c: Convention, features: Vector, gains: Vector) -> Vector:
 
 @importance.working
 def _(w: Writer, features: Vector, gains: Vector) -> None:
-    for feature, summed in zip(sorted(set(features)), _gain_by_feature(features, gains)):
-        w.derive("[[<gains>]]", f"T_{{{feature}}}", summed, gains=gains[features == feature])
-    w.derive("[[<T>]]", "S", total(gains), T=_gain_by_feature(features, gains))
-    w.derive(r"\frac{<T>}{<S>}", T=_gain_by_feature(features, gains), S=total(gains))
+    totals = _gain_by_feature(features, gains)
+    T = w.define("T", totals, "T", "U")
+    w.say(f"Let ${T}_j$ be the total gain of the splits on feature $j$.")
+    for feature, summed in zip(sorted(set(features)), totals):
+        terms = " + ".join(w.number(gain, "operand") for gain in gains[features == feature])
+        w.derive(terms, subscripted(T, str(feature)), summed)
+    w.say(f"A feature's importance ${w.name}$ is its share of the gain of all the splits.")
+    w.derive("[[j: <T>]]", w.define("all", total(gains), rf"{T}_{{\text{{all}}}}"), total(gains))
+    w.derive(r"\frac{<T>}{<all>}")
 
 
 @importance.check
@@ -103,8 +109,9 @@ def partial_dependence(c: Convention, tree: Tree, X: Features, feature: Q, value
 @partial_dependence.working
 def _(w: Writer, tree: Tree, X: Features, feature: Q, value: Q) -> None:
     outputs = predict(tree, _with_feature(X, feature, value), w.c.equal_goes_left)
-    w.say(f"With $x_{{{feature}}}$ set to {w.cell(value)} in every row, the outputs $h$ are {w.cell(outputs)}.")
-    w.derive(r"\frac{[[<h>]]}{<n>}", h=outputs, n=Q(len(outputs)))
+    f, changed = w.define("f", outputs, "f", "u"), feature_names(w, X)[int(feature) - 1]
+    w.say(f"Set ${changed}$ to {w.cell(value)} in every row. Row by row, the outputs ${f}$ are {w.cell(outputs)}.")
+    w.over_rows(r"\frac{[[<f>]]}{<n>}", len(outputs))
 
 
 @partial_dependence.check

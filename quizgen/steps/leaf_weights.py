@@ -74,7 +74,8 @@ def leaf_weights(c: Convention, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) 
 def _(w: Writer, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> None:
     for (letter, side, lead), value in zip(named_sides(w, x, t), w.result):
         w.say(lead)
-        w.derive(_WEIGHT, subscripted(w.name, letter), value, g=g[side], h=spread(h, len(g))[side])
+        with w.among(letter):
+            w.derive(_WEIGHT, subscripted(w.name, letter), value, g=g[side], h=spread(h, len(g))[side])
 
 
 def _uphill(c: Convention, value: Q, g: Vector, *_: Numbers) -> Flaw | None:

@@ -8,7 +8,7 @@ from quizgen.boosting.trees import goes_left, sides
 from . import flaws
 from .convention import Convention
 from .model import LATER_UPDATE, Flaw, Formula, Step, step
-from .notation import subscripted
+from .notation import row_numbers, subscripted
 from .writer import Writer
 
 
@@ -71,10 +71,11 @@ def swap_leaves(target: Step) -> None:
 
 def named_sides(w: Writer, x: Vector, t: Q) -> list[tuple[str, Vector, str]]:
     """For each side of a split: its letter, its rows, and a line that introduces it."""
-    return [
-        (word[0], side, f"{word}, where {w.condition(w.symbols['x'], t, word == 'Left')}:")
-        for word, side in zip(("Left", "Right"), sides(x, t, w.c.equal_goes_left))
-    ]
+    named = []
+    for word, side in zip(("left", "right"), sides(x, t, w.c.equal_goes_left)):
+        letter, where = word[0].upper(), w.condition(w.symbols["x"], t, word == "left")
+        named.append((letter, side, f"The {word} side ${letter}$, where {where}, holds {row_numbers(side)}."))
+    return named
 
 
 @step("Leaf values", "loss link boundary leaf order", kind="leaf")
@@ -87,7 +88,8 @@ def leaf_values(c: Convention, x: Vector, y: Vector, F: Numbers, t: Q) -> Vector
 def _(w: Writer, x: Vector, y: Vector, F: Numbers, t: Q) -> None:
     for (letter, side, lead), value in zip(named_sides(w, x, t), w.result):
         w.say(lead)
-        show_leaf(w, y[side], spread(F, len(y))[side], subscripted(w.name, letter), value)
+        with w.among(letter):
+            show_leaf(w, y[side], spread(F, len(y))[side], subscripted(w.name, letter), value)
 
 
 @leaf_value.check
@@ -122,7 +124,8 @@ def leaf_means(c: Convention, x: Vector, r: Vector, t: Q) -> Vector:
 def _(w: Writer, x: Vector, r: Vector, t: Q) -> None:
     for (letter, side, lead), value in zip(named_sides(w, x, t), w.result):
         w.say(lead)
-        w.derive(r"\frac{[[<r>]]}{<n>}", subscripted(w.name, letter), value, r=r[side], n=Q(len(r[side])))
+        with w.among(letter):
+            w.over_rows(r"\frac{[[<r>]]}{<n>}", len(r[side]), subscripted(w.name, letter), value, r=r[side])
 
 
 def _stray_mean(c: Convention, value: Q, r: Vector) -> Flaw | None:

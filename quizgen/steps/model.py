@@ -78,6 +78,10 @@ class Step:
     def __call__(self, c: Convention, *arguments: Any) -> Any:
         return self.value(c, *arguments)
 
+    def usual_name(self, parameter: str) -> str:
+        """What the course's notation calls an argument that a template leaves unnamed."""
+        return "f" if parameter == "h" and self.kind in ("update", "error", "weights") else parameter
+
     def working(self, function: AnyFormula) -> AnyFormula:
         """Register the function that shows the working. It takes a Writer, then the step's arguments."""
         self.show = function

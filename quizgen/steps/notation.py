@@ -16,6 +16,15 @@ _GREEK = re.compile(
     "|Gamma|Delta|Theta|Lambda|Pi|Sigma|Phi|Psi|Omega|ell"
 )
 _SPELT = {"lam": "lambda", "eps": "epsilon"}
+# The course's name for a step's value, where a template uses the step inside another and so gives it none.
+USUAL_NAMES = {
+    "residuals": "r",
+    "derivative": "g",
+    "hessian": "h",
+    **dict.fromkeys(("negative_gradient", "fitted_gradient"), "r_tilde"),
+    **dict.fromkeys(("stump_output", "tree_output", "stump_classes"), "f"),
+    **dict.fromkeys(("leaf_means", "leaf_values"), "v"),
+}
 _OPERATOR_BEFORE = re.compile(r"([-+−×·*/]|\\cdot|\\times|\\div|\\pm|\d)\s*$")
 
 
@@ -34,9 +43,9 @@ def is_decimal(value: Q) -> bool:
 
 
 def is_short(value: Q) -> bool:
-    """Whether a number is written exactly in working, as a short decimal or a simple fraction."""
-    bottom = value.denominator
-    return bottom <= _SHORT_FRACTION or _SHORT_DECIMAL % bottom == 0
+    """Whether a number is written exactly in working, as a short decimal or a simple fraction: 19/12, not 1871/300."""
+    top, bottom = abs(value.numerator), value.denominator
+    return is_decimal(value) or (bottom <= 12 and top < 1000) or max(top, bottom) < 100
 
 
 @lru_cache(maxsize=65536)
@@ -110,6 +119,17 @@ def given(value: Any, tex: bool = True, role: str = "plain", places: int = 4) ->
     if value.denominator > 10**15:
         return (r"{\approx}" if tex else "≈") + decimal(value, places, pad=True)
     return bracketed(exact(value, tex), role)
+
+
+def in_words(items: list[str]) -> str:
+    """1, 2 and 4."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def row_numbers(chosen: Vector) -> str:
+    """The rows that a mask picks, as the table numbers them: "rows 1 and 3"."""
+    numbers = [str(row) for row, taken in enumerate(chosen, 1) if taken]
+    return f"row{'s' if len(numbers) > 1 else ''} {in_words(numbers)}" if numbers else "no row"
 
 
 def tex_text(text: str) -> str:

@@ -114,7 +114,7 @@ def objective(c: Convention, values: Vector) -> Q:
 
 @objective.working
 def _(w: Writer, values: Vector) -> None:
-    w.derive(sum_factor(w.c, halved=False) + "[[<values>]]", n=Q(len(values)))
+    w.over_rows(sum_factor(w.c, halved=False) + "[[<values>]]", len(values))
 
 
 @objective.check

@@ -1,5 +1,7 @@
 """Growing a regularised tree, and pruning it by gamma."""
 
+from functools import partial
+
 from quizgen.boosting.exact import ZERO, Numbers, Q, Vector
 from quizgen.boosting.trees import Features, Search, Tree, grow
 
@@ -8,7 +10,7 @@ from .convention import Convention
 from .leaf_weights import misuse_hessians, misuse_penalty
 from .model import Formula, step
 from .notation import given
-from .second_order import gain_columns
+from .second_order import gain_columns, show_gain
 from .trees import has_tie, show_leaves, show_searches, whole_depth
 from .writer import Writer
 
@@ -30,7 +32,8 @@ def _grown(
 @regularised_tree.working
 def _(w: Writer, X: Features, g: Vector, h: Numbers, lam: Q, gamma: Q, depth: Q, min_weight: Q = ZERO) -> None:
     searches = _grown(w.c, X, g, h, lam, gamma, depth, min_weight)[1]
-    show_searches(w, X, searches, lambda _: gain_columns(w.c.growth(lam, min_weight=min_weight)))
+    growth = w.c.growth(lam, min_weight=min_weight)
+    show_searches(w, X, searches, lambda _: gain_columns(growth), partial(show_gain, w, growth))
     w.say(rf"With $\gamma = {given(gamma)}$, these leaves remain, each with the weight $-G/(H + \lambda)$.")
     show_leaves(w, X, w.result)
 
@@ -82,13 +85,18 @@ def splits_kept(c: Convention, gains: Vector, gamma: Q) -> Q:
 @splits_kept.working
 def _(w: Writer, gains: Vector, gamma: Q) -> None:
     growth = w.c.growth(ZERO, gamma)
+    if w.c.prune == "after":
+        w.say("Go up from the last split, and remove splits until one gains enough. It stays, with all above it.")
+    else:
+        w.say("Go down from the root, and keep splits until one does not gain enough. It goes, with all under it.")
     w.table(
-        ["Level", "Gain", rf"Enough for $\gamma = {given(gamma)}$", "Kept"],
+        ["Row", "Gain", rf"Enough for $\gamma = {given(gamma)}$", "Kept"],
         [
             [str(level), w.cell(gain), given(growth.pays(gain), tex=False), given(level <= w.result, tex=False)]
             for level, gain in enumerate(gains, 1)
         ],
     )
+    w.say(f"Let ${w.name}$ be the number of splits that are kept.")
     w.state()
 
 

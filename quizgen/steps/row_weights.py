@@ -31,11 +31,9 @@ def _exponents(c: Convention, y: Vector, h: Vector) -> Vector:
 
 @reweight.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector, alpha: Q) -> None:
-    if writer.c.alpha == "half":
-        writer.say(f"{wrong_rows(y, h)} Let $s$ be $1$ on a wrong row and $-1$ on a right one.")
-    else:
-        writer.say(f"{wrong_rows(y, h)} Let $s$ be $1$ on a wrong row and $0$ on a right one.")
-    writer.derive(r"<w> \cdot e^{<s> \cdot <alpha>}", s=_exponents(writer.c, y, h))
+    s, right = writer.define("s", _exponents(writer.c, y, h), "s", "k"), -1 if writer.c.alpha == "half" else 0
+    writer.say(f"{wrong_rows(y, h)} Let ${s}$ be $1$ on a wrong row and ${right}$ on a right one.")
+    writer.derive(r"<w> \cdot e^{<s> \cdot <alpha>}")
 
 
 _BACKWARDS = "<value> favours the right rows; it is the wrong rows that gain weight."
@@ -90,9 +88,10 @@ def normalise(c: Convention, w: Vector) -> Vector:
 
 @normalise.working
 def _(writer: Writer, w: Vector) -> None:
-    writer.say("Divide each weight by their total, $Z$.")
-    writer.derive("[[<w>]]", "Z", total(w))
-    writer.derive(r"\frac{<w>}{<Z>}", Z=total(w))
+    Z = writer.define("Z", total(w), "Z", "W")
+    writer.say(f"Divide each weight by the total, ${Z}$.")
+    writer.derive("[[<w>]]", Z, total(w))
+    writer.derive(r"\frac{<w>}{<Z>}")
 
 
 normalise.flaw = _not_normalised
@@ -117,14 +116,14 @@ def new_weights(c: Convention, y: Vector, h: Vector, w: Vector, error: Q) -> Vec
 
 @new_weights.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector, error: Q) -> None:
-    eps = writer.symbols["error"]
+    eps, share = writer.symbols["error"], vector(1 - error if right else error for right in y == h)
+    s, Z = writer.define("s", share, "s", "k"), writer.define("Z", total(w / share), "Z", "W")
     writer.say(
-        f"{wrong_rows(y, h)} Let $s$ be ${eps}$ on a wrong row and $1 - {eps}$ on a right one. "
-        "Divide each weight by its $s$, and then by the new total, $Z$."
+        f"{wrong_rows(y, h)} Let ${s}$ be ${eps}$ on a wrong row and $1 - {eps}$ on a right one. "
+        f"Divide each weight by its ${s}$, and then by the new total, ${Z}$."
     )
-    share = vector(1 - error if right else error for right in y == h)
-    writer.derive(r"[[\frac{<w>}{<s>}]]", "Z", total(w / share), s=share)
-    writer.derive(r"\frac{<w>}{<Z> \cdot <s>}", s=share, Z=total(w / share))
+    writer.derive(r"[[\frac{<w>}{<s>}]]", Z, total(w / share))
+    writer.derive(r"\frac{<w>}{<Z> \cdot <s>}")
 
 
 _HALF, _FULL = Convention(alpha="half"), Convention(alpha="full")

@@ -13,6 +13,7 @@ from .model import Formula, step
 from .splits import Column, misplace_threshold, misplace_threshold_across, show_cuts
 from .writer import Writer
 
+_GAINS_WORKED = 4  # of more candidates, only the best has its numbers put in
 _SCORE = r"\frac{[[<g>]]^2}{[[<h>]] + <lam>}"
 
 
@@ -51,12 +52,13 @@ def _gain(c: Convention, children: Vector, parent: Q) -> Q:
 @split_gain.working
 def _(w: Writer, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> None:
     scores = {}
-    nodes = [(f"S_{letter}", side, lead) for letter, side, lead in named_sides(w, x, t)]
-    for name, side, lead in [*nodes, ("S", nodes[0][1] | nodes[1][1], "The parent, with every row:")]:
-        weights = spread(h, len(g))[side]
+    nodes = named_sides(w, x, t)
+    for letter, side, lead in [*nodes, ("", nodes[0][1] | nodes[1][1], "The parent holds every row.")]:
+        name, weights = f"S_{letter}" if letter else "S", spread(h, len(g))[side]
         scores[name] = node_score(w.c, g[side], weights, lam)
         w.say(lead)
-        w.derive(_SCORE, name, scores[name], g=g[side], h=weights)
+        with w.among(letter):
+            w.derive(_SCORE, name, scores[name], g=g[side], h=weights)
     w.derive(r"\frac{1}{2}(<S_L> + <S_R> - <S>)" if w.c.gain == "half" else "<S_L> + <S_R> - <S>", **scores)
 
 
@@ -157,6 +159,16 @@ def gain_columns(growth: Growth) -> list[Column]:
     ]
 
 
+def show_gain(w: Writer, growth: Growth, cut: Cut, feature: str) -> None:
+    """One row of the table of `gain_columns`, with its numbers put in."""
+    scores = r"\frac{<G_L>^2}{<H_L> + <lam>} + \frac{<G_R>^2}{<H_R> + <lam>} - \frac{<G>^2}{<H> + <lam>}"
+    sums = {"G_L": -cut.left_sum, "H_L": cut.left_weight, "G_R": -cut.right_sum, "H_R": cut.right_weight}
+    sums |= {"G": sums["G_L"] + sums["G_R"], "H": sums["H_L"] + sums["H_R"], "lam": growth.penalty}
+    w.say(f"For {w.condition(feature, cut.threshold, True)}:")
+    pattern = scores if growth.gain_factor == 1 else rf"\frac{{1}}{{2}} \left({scores}\right)"
+    w.derive(pattern, r"\text{gain}", growth.gain(cut), **sums)
+
+
 @step("Best split", "split weight gain child-weight", kind="second-order")
 def best_gain_split(c: Convention, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q = ZERO) -> Q:
     """The threshold with the highest gain, among those that leave each side min_weight of Hessian."""
@@ -170,8 +182,15 @@ def _best(c: Convention, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q
 
 @best_gain_split.working
 def _(w: Writer, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q = ZERO) -> None:
-    columns = gain_columns(w.c.growth(lam, min_weight=min_weight))
-    show_cuts(w, cuts(x, -g, h), _best(w.c, x, g, h, lam, min_weight), columns, [w.symbols["x"]])
+    growth, candidates = w.c.growth(lam, min_weight=min_weight), cuts(x, -g, h)
+    best, allowed = _best(w.c, x, g, h, lam, min_weight), list(filter(growth.allows, candidates))
+    w.say("At each threshold, add up the gradients and the Hessians on the left, $L$, and on the right, $R$.")
+    show_cuts(w, candidates, best, gain_columns(growth), [w.symbols["x"]])
+    if len(allowed) < len(candidates):
+        w.say(f"A split is too light if $H_L$ or $H_R$ is below {w.cell(min_weight)}.")
+    for cut in allowed if len(allowed) <= _GAINS_WORKED else best[:1]:
+        show_gain(w, growth, cut, w.symbols["x"])
+    w.say("The highest gain decides.")
     w.state()
 
 

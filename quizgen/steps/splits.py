@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from quizgen.boosting.exact import Numbers, Q, Vector, elementwise, mean, rows, total, using_pen, written, written_total
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left
+from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left, sides
 
 from . import flaws
 from .convention import Convention
 from .leaves import each_side, misread_boundary, named_sides, shrink_early
 from .model import Flaw, Formula, Step, step
+from .notation import BREAK, subscripted
 from .writer import Writer
 
 Column = tuple[str, Callable[[Cut], Q | str]]
@@ -99,6 +100,12 @@ def _best(x: Vector, r: Vector) -> list[Cut]:
 def _(w: Writer, x: Vector, r: Vector) -> None:
     w.say(f"For each threshold, predict ${w.symbols['r']}$ by its mean on each side and add up the squared errors.")
     show_cuts(w, cuts(x, r), _best(x, r), least_squares_columns(r), [w.symbols["x"]])
+    t = w.result
+    w.say(f"The SSE is least for {w.condition(w.symbols['x'], t, True)}, where it is the sum of these squares.")
+    squares = [
+        f"({w.number(value)} - {w.number(mean(r[side]), 'operand')})^2" for side in sides(x, t) for value in r[side]
+    ]
+    w.derive(f" {BREAK}+ ".join(squares), r"\text{SSE}", split_sse(w.c, x, r, t))
     w.state()
 
 
@@ -138,10 +145,12 @@ def split_sse(c: Convention, x: Vector, r: Vector, t: Q) -> Q:
 @split_sse.working
 def _(w: Writer, x: Vector, r: Vector, t: Q) -> None:
     for letter, side, lead in named_sides(w, x, t):
-        w.say(f"{lead} the mean $m$ is {w.cell(mean(r[side]))}.")
-        w.derive("[[(<r> - <m>)^2]]", f"S_{letter}", spread_about_mean(r[side]), r=r[side], m=mean(r[side]))
-    left, right = each_side(w.c, x, t, spread_about_mean, r)
-    w.derive("<S_L> + <S_R>", S_L=left, S_R=right)
+        centre = w.define("m", mean(r[side]), subscripted("m", letter))
+        own = w.define(letter, spread_about_mean(r[side]), rf"\text{{SSE}}_{letter}")
+        w.say(f"{lead} Its mean ${centre}$ is {w.cell(mean(r[side]))}.")
+        with w.among(letter):
+            w.derive("[[(<r> - <m>)^2]]", own, w.values[letter], r=r[side])
+    w.derive("<L> + <R>")
 
 
 @split_sse.check

@@ -56,7 +56,7 @@ def squared_loss(c: Convention, r: Numbers) -> Q:
 
 @squared_loss.working
 def _(w: Writer, r: Numbers) -> None:
-    w.derive(sum_factor(w.c) + "[[<r>^2]]", n=Q(len(rows(r))))
+    w.over_rows(sum_factor(w.c) + "[[<r>^2]]", len(rows(r)))
 
 
 squared_loss.flaw = flaws.negative_loss

@@ -6,7 +6,19 @@ import numpy as np
 
 from quizgen import limits
 from quizgen.boosting.exact import ONE, OutOfDomain, Q, Vector, total, vector
-from quizgen.boosting.trees import Branch, Features, Growth, Search, Tree, columns, goes_left, grow, leaves, predict
+from quizgen.boosting.trees import (
+    Branch,
+    Cut,
+    Features,
+    Growth,
+    Search,
+    Tree,
+    columns,
+    goes_left,
+    grow,
+    leaves,
+    predict,
+)
 
 from . import flaws
 from .convention import Convention
@@ -43,13 +55,24 @@ def members(X: Features, path: Path, equal_goes_left: bool = False) -> Vector:
     return inside
 
 
-def show_searches(w: Writer, X: Features, searches: Sequence[Search], table: Callable[[Vector], list[Column]]) -> None:
-    """The candidate splits at each node. `table` gives the columns for a node's rows."""
+def show_searches(
+    w: Writer,
+    X: Features,
+    searches: Sequence[Search],
+    table: Callable[[Vector], list[Column]],
+    show_best: Callable[[Cut, str], None] | None = None,
+) -> None:
+    """The candidate splits at each node. `table` gives the columns for a node's rows.
+
+    `show_best` works out the chosen split, given its feature's name.
+    """
     names = feature_names(w, X)
     for search in searches:
         if search.cuts:
             w.say(f"Among the rows with {describe(w, search.path, names)}:" if search.path else "At the root:")
             show_cuts(w, search.cuts, search.best, table(members(X, search.path)), names)
+            if show_best and search.best:
+                show_best(search.best[0], names[search.best[0].feature])
             if not search.kept:
                 w.say("No split here gains enough, so this node is a leaf." if search.best else "No split is allowed.")
 
@@ -75,7 +98,9 @@ def _grown(X: Features, r: Vector, depth: Q) -> tuple[Tree, list[Search]]:
 
 @fit_tree.working
 def _(w: Writer, X: Features, r: Vector, depth: Q) -> None:
+    w.say(f"At each node, predict ${w.symbols['r']}$ by its mean on each side of a split, and take the least SSE.")
     show_searches(w, X, _grown(X, r, depth)[1], lambda inside: least_squares_columns(r[inside]))
+    w.say("Each leaf holds the mean of its rows.")
     show_leaves(w, X, w.result)
 
 
@@ -137,3 +162,9 @@ shrink_early(tree_output)
 def tree_leaves(c: Convention, tree: Tree) -> Vector:
     """A tree's leaf values from left to right."""
     return vector(value for _, value in leaves(tree))
+
+
+@tree_leaves.working
+def _(w: Writer, tree: Tree) -> None:
+    w.say("Read the tree's leaves from left to right.")
+    w.state()

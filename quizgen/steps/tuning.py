@@ -8,6 +8,7 @@ from quizgen.boosting.exact import ONE, ZERO, OutOfDomain, Q, Undefined, Vector,
 from . import flaws
 from .convention import Convention
 from .model import Flaw, step
+from .notation import given
 from .writer import Writer
 
 
@@ -40,7 +41,7 @@ def best_round(c: Convention, curve: Vector) -> Q:
 
 @best_round.working
 def _(w: Writer, curve: Vector) -> None:
-    w.say(f"The lowest loss is {w.cell(min(curve))}.")
+    w.say(f"The lowest loss is {w.cell(min(curve))}. Let ${w.name}$ be the first round that has it.")
     w.state()
 
 
@@ -76,6 +77,10 @@ def _(w: Writer, curve: Vector, patience: Q) -> None:
         [str(number), w.cell(loss), str(idle)] for number, (loss, idle) in enumerate(zip(curve, _idle_rounds(curve)), 1)
     ]
     w.table(["Round", "Loss", "Rounds without improvement"], body[: int(w.result)], int(w.result) - 1)
+    if _idle_rounds(curve)[int(w.result) - 1] >= patience:
+        w.say(f"The last round trained, ${w.name}$, is the first whose count reaches the patience, {w.cell(patience)}.")
+    else:
+        w.say(f"No count reaches the patience, {w.cell(patience)}, so training runs to the last round, ${w.name}$.")
     w.state()
 
 
@@ -135,7 +140,13 @@ def residual_after(c: Convention, r: Q, nu: Q, rounds: Q) -> Q:
     return r * (1 - nu) ** int(rounds)
 
 
-residual_after.shown_as(r"<r> \cdot (1 - <nu>)^{<rounds>}")
+@residual_after.working
+def _(w: Writer, r: Q, nu: Q, rounds: Q) -> None:
+    rate, count = w.symbols["nu"], w.symbols["rounds"]
+    w.say(f"A round removes the share ${rate}$ of the residual and leaves $1 - {rate}$. Take ${count} = {rounds}$.")
+    w.derive(r"<r> \cdot (1 - <nu>)^{<rounds>}")
+
+
 residual_after.flaw = lambda c, value, r, nu, m: flaws.hint(
     0 <= nu <= 1 and flaws.beyond(value, vector([ZERO, r])), "What is left lies between 0 and the first residual."
 )
@@ -188,8 +199,10 @@ def rounds_needed(c: Convention, share: Q, nu: Q) -> Q:
 
 @rounds_needed.working
 def _(w: Writer, share: Q, nu: Q) -> None:
-    w.say(r"After $m$ rounds the share left is $(1 - \nu)^m$. Solve for $m$, and round up.")
-    w.derive(r"\frac{\ln(<share>)}{\ln(1 - <nu>)}", "m", log(share) / log(1 - nu))
+    k, rate, left = w.define("k", log(share) / log(1 - nu), "k", "u"), w.symbols["nu"], w.symbols["share"]
+    w.say(f"After ${k}$ rounds the share left is $(1 - {rate})^{k}$. Set that to ${left} = {given(share)}$, and solve.")
+    w.derive(r"\frac{\ln(<share>)}{\ln(1 - <nu>)}", k, w.values["k"])
+    w.say(f"Rounds are whole, so the number needed, ${w.name}$, is ${k}$ rounded up.")
     w.state()
 
 

@@ -50,7 +50,7 @@ correction.mistake("no-rate", lambda c, h, nu: h, _no_rate)
 correction.mistake(
     "wrong-direction",
     lambda c, h, nu: -h * nu,
-    r"<value> is $-\nu h$; the correction has the sign of the tree's output.",
+    "<value> has the signs reversed; the correction has the sign of the tree's output.",
 )
 _misuse_rate(correction)
 
@@ -73,27 +73,31 @@ def _(c: Convention, value: Numbers, F: Numbers, h: Numbers, nu: Q) -> Flaw | No
 
 
 update.mistake("no-rate", lambda c, F, h, nu: F + h, _no_rate)
-update.mistake("wrong-direction", lambda c, F, h, nu: F - h * nu, r"<value> is $F - \nu h$; the correction is added.")
+update.mistake("wrong-direction", lambda c, F, h, nu: F - h * nu, "<value> subtracts the correction; it is added.")
 update.mistake(
-    "output-as-prediction", lambda c, F, h, nu: h, r"<value> is the tree's output alone; the prediction is $F + \nu h$."
+    "output-as-prediction",
+    lambda c, F, h, nu: h,
+    r"<value> is the tree's output alone; add $\nu$ times it to the prediction.",
 )
 update.mistake(
     "output-as-prediction",
     lambda c, F, h, nu: h * nu,
-    r"<value> is the correction $\nu h$ alone; add it to the prediction.",
+    "<value> is the correction alone; add it to the prediction.",
 )
 update.mistake(
-    "shrunk-start", lambda c, F, h, nu: (F + h) * nu, r"<value> is $\nu (F + h)$; only the tree's output is shrunk."
+    "shrunk-start",
+    lambda c, F, h, nu: (F + h) * nu,
+    r"<value> multiplies the whole sum by $\nu$; only the tree's output is shrunk.",
 )
 update.mistake(
     "shrunk-start",
     lambda c, F, h, nu: F * nu + h if nu != 1 else None,
-    r"<value> is $\nu F + h$; it is the tree's output that is shrunk.",
+    r"<value> multiplies the earlier prediction by $\nu$; it is the tree's output that is shrunk.",
 )
 update.mistake(
     "blended-update",
     update.unless_right(lambda c, F, h, nu: F * (1 - nu) + h * nu if nu != HALF else None),
-    r"<value> is $(1 - \nu) F + \nu h$; the earlier prediction is kept whole.",
+    r"<value> multiplies the earlier prediction by $1 - \nu$; it is kept whole.",
 )
 _misuse_rate(update)
 update.mistake(
@@ -116,7 +120,7 @@ def ensemble_prediction(c: Convention, F0: Q, outputs: Vector, nu: Q) -> Q:
     return F0 + total(written(outputs * nu))
 
 
-ensemble_prediction.shown_as(r"<F0> + <nu> \cdot [[<outputs>]]")
+ensemble_prediction.shown_as(r"<F0> + <nu> \cdot [[m: <outputs>]]")
 ensemble_prediction.mistake("no-rate", lambda c, F0, h, nu: F0 + total(h), _no_rate)
 ensemble_prediction.mistake(
     "no-start", lambda c, F0, h, nu: total(h) * nu, "<value> is the trees' part alone; add the start."

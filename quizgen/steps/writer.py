@@ -6,7 +6,8 @@ vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows. `[[m: ... ]]
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -78,14 +79,18 @@ def _parse(pattern: str) -> tuple[str | _Slot, ...]:
 
 
 @lru_cache(maxsize=2048)
-def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozenset[str], summed_on: str = "") -> str:
+def _formula(
+    pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozenset[str], group: str = "", summed_on: str = ""
+) -> str:
+    """`group` is the symbol for the rows that sums run over, where those are not all the rows."""
     known, written = dict(symbols), []
     for piece in _parse(pattern):
         if isinstance(piece, str):
             written.append(piece)
         elif piece.mode == "sum":
-            below = rf"{{{piece.which} \, {piece.letter}}}" if piece.which else piece.letter
-            whole = rf"\sum_{below} {_formula(piece.name, symbols, vectors, piece.letter)}"
+            below = rf"{{{piece.letter} \in {group}}}" if group else piece.letter
+            below = rf"{{{piece.which} \, {piece.letter}}}" if piece.which else below
+            whole = rf"\sum_{below} {_formula(piece.name, symbols, vectors, group, piece.letter)}"
             written.append(rf"\left({whole}\right)" if piece.role == "base" else whole)
         else:
             tex = known.get(piece.name) or symbol(piece.name)
@@ -98,6 +103,11 @@ def _formula(pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozen
     formula = "".join(written)
     # Letters are multiplied side by side, but words need the dot.
     return formula if _WORD.search(formula) else _DOT_BEFORE_LETTER.sub("", formula)
+
+
+def _letters(tex: str) -> str:
+    """A symbol apart from how it is typed, so that F_0 and F_{0} are one."""
+    return tex.replace("{", "").replace("}", "").replace(" ", "")
 
 
 def _magnitude(value: Q) -> int:
@@ -122,6 +132,8 @@ class Writer:
         self.c, self.places, self.name, self.result = convention, places, name, result
         self.values, self.symbols, self.features = values, symbols, features
         self.blocks: list[Block] = []
+        self.taken: Sequence[tuple[str, Any]] = ()  # each symbol that the problem shows, with its value
+        self._group = ""
         self._rounded = False
         self._digits = 0  # the significant digits that the equation in hand needs
 
@@ -149,6 +161,32 @@ class Writer:
         relations = (r"\le", r"\gt") if self.c.equal_goes_left else (r"\lt", r"\ge")
         return f"${feature} {relations[not left]} {self.number(threshold)}$"
 
+    def define(self, slot: str, value: Numbers, *usual: str) -> str:
+        """Add a value of the working's own, under the first usual symbol that has no other meaning in the problem."""
+        free = (
+            tex
+            for tex in usual
+            if all(set(rows(own)) == set(rows(value)) for other, own in self.taken if _letters(other) == _letters(tex))
+        )
+        tex = next(free, f"{{{usual[0]}'}}")
+        self.symbols, self.values = {**self.symbols, slot: tex}, {**self.values, slot: value}
+        return tex
+
+    @contextmanager
+    def among(self, group: str) -> Iterator[None]:
+        """Write sums as running over some of the rows, such as L for those on the left."""
+        self._group = group
+        yield
+        self._group = ""
+
+    def over_rows(self, pattern: str, count: int, name: str = "", result: Numbers = None, **extra: Numbers) -> None:
+        """The same as `derive`, where the pattern may divide by `<n>`, the number of rows."""
+        if self._group:
+            self.define("n", Q(count), rf"\lvert {self._group} \rvert")
+        elif "<n>" in pattern:
+            self.say(f"The number of rows is ${self.define('n', Q(count), 'n', 'N')} = {count}$.")
+        self.derive(pattern, name, result, **extra)
+
     def say(self, text: str) -> None:
         self.blocks.append(text)
 
@@ -166,7 +204,7 @@ class Writer:
         result = self.result if result is None else result
         values = {**self.values, **extra} if extra else self.values
         vectors = frozenset([key for key, value in values.items() if isinstance(value, Vector)])
-        formula = _formula(pattern, tuple(self.symbols.items()), vectors)
+        formula = _formula(pattern, tuple(self.symbols.items()), vectors, self._group)
         self._rounded = False
         size = _magnitude(max(map(abs, rows(result))))
         self._digits = size + self.places + 1
@@ -177,9 +215,11 @@ class Writer:
         end = equals(result, max(self.places + spare, 1 - size))
         name = name or self.name
         links = [name if formula.strip() == name else f"{name} = {formula}"]
-        if substitution != formula and not f"{end} ".startswith(f"= {substitution} "):
+        if f"{end} ".startswith(f"= {formula} "):  # a pattern of one number
+            links = [name]
+        elif substitution != formula and not f"{end} ".startswith(f"= {substitution} "):
             links.append((r"\approx " if self._rounded else "= ") + substitution)
-            if self._rounded and end.startswith("="):
+            if self._rounded and end.startswith("=") and not pattern.startswith(r"\mathrm{sign}"):
                 end = r"\approx" + end[1:]
         self.blocks.append(Equation(f" {BREAK}".join([*links, end])))
 
@@ -209,4 +249,5 @@ class Writer:
         taken = [row for row in range(length) if not slot.which or values["only"][row]]
         terms = [self._substitute(slot.name, values, row) for row in taken] or ["0"]
         joined = f" {BREAK}+ ".join([terms[0], *[bracketed(term, "operand") for term in terms[1:]]])
-        return joined if slot.role == "plain" else f"({joined})"
+        lone = len(terms) == 1 and slot.role == "operand" and re.fullmatch(r"[\d.]+", joined)
+        return joined if slot.role == "plain" or lone else f"({joined})"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, Vector, rows, vector
+from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, Q, Vector, rows, vector
 from quizgen.boosting.losses import Huber, Loss, Quantile, absolute
 
 from ..notation import exact
@@ -13,8 +13,6 @@ from .wording import Wording, gap_pattern
 
 if TYPE_CHECKING:
     from ..writer import Writer
-
-_RESIDUALS = "residuals $y - F$"
 
 
 def _corner_sentence(loss: Loss) -> str:
@@ -45,19 +43,35 @@ class OrderedWording(Wording):
         return "The median is midway between the middle two."
 
     def show_sorted(self, w: Writer, values: Vector, what: str, name: str, result: Numbers) -> None:
-        w.say(f"In order, the {what} are {w.cell(vector(sorted(values)))}. {self.position_sentence(w, len(values))}")
-        w.state(name, result)
+        ordered, value = sorted(values), self.loss.start(values)
+        w.say(f"Sorted, the {what} are {w.cell(vector(ordered))}. {self.position_sentence(w, len(values))}")
+        if value in ordered:
+            w.state(name, result)
+            return
+        low, high = max(own for own in ordered if own < value), min(own for own in ordered if own > value)
+        ends = w.number(low), w.number(high, "operand"), w.number(low, "operand")
+        share = (value - low) / (high - low)
+        if share == HALF:
+            w.derive(rf"\frac{{{ends[0]} + {ends[1]}}}{{2}}", name, result)
+        else:
+            w.derive(rf"{ends[0]} + {w.number(share)} \cdot ({ends[1]} - {ends[2]})", name, result)
+
+    def show_residuals(self, w: Writer, y: Vector, F: Vector) -> None:
+        gap = f"{w.symbols.get('y', 'y')} - {w.symbols.get('F', 'F')}"
+        w.say(f"Row by row, the residuals ${gap}$ are {w.cell(y - F)}.")
 
     def show_branches(self, w: Writer, y: Numbers, F: Numbers, formula: Callable[[Writer, Q], str]) -> None:
         """A table for a loss whose formula depends on the residual."""
         pairs = zip(rows(y - F), rows(self.loss.value(y, F)))
-        w.table(["$y - F$", "Formula", "Loss"], [[w.cell(r), f"${formula(w, r)}$", w.cell(loss)] for r, loss in pairs])
+        body = [[str(row), w.cell(r), f"${formula(w, r)}$", w.cell(loss)] for row, (r, loss) in enumerate(pairs, 1)]
+        w.table(["Row", f"Residual ${w.symbols['y']} - {w.symbols['F']}$", "Working", "Loss"], body)
 
     def show_start(self, w: Writer, y: Vector) -> None:
         self.show_sorted(w, y, "responses", w.name, None)
 
     def show_leaf(self, w: Writer, y: Vector, F: Vector, name: str, result: Q) -> None:
-        self.show_sorted(w, y - F, _RESIDUALS, name, result)
+        self.show_residuals(w, y, F)
+        self.show_sorted(w, y - F, "residuals", name, result)
 
 
 class AbsoluteWording(OrderedWording):
@@ -91,7 +105,7 @@ class HuberWording(OrderedWording):
 
     def loss_sentence(self) -> str:
         return (
-            r"With $r = y - F$, the Huber loss of one row is $\tfrac{1}{2} r^2$ if $\lvert r \rvert \le \delta$, "
+            r"With $r = y - F$, one row's Huber loss $\ell$ is $\tfrac{1}{2} r^2$ if $\lvert r \rvert \le \delta$, "
             rf"and $\delta(\lvert r \rvert - \tfrac{{1}}{{2}}\delta)$ otherwise, for $\delta = {exact(self.c.delta)}$."
         )
 
@@ -105,7 +119,9 @@ class HuberWording(OrderedWording):
         return rf"\mathrm{{clip}}({gap_pattern('<F>', downhill)})"
 
     def introduce_slope(self, w: Writer, F: Numbers) -> dict[str, Numbers]:
-        w.say(rf"Clipping keeps a value between $-\delta$ and $\delta$, where $\delta$ is {w.cell(self.c.delta)}.")
+        w.say(
+            rf"Here $\mathrm{{clip}}$ cuts a value back to $\pm\delta$ if it is beyond {w.cell(self.c.delta)} in size."
+        )
         return {}
 
     def show_row_losses(self, w: Writer, y: Numbers, F: Numbers, name: str, result: Numbers) -> None:
@@ -120,9 +136,15 @@ class HuberWording(OrderedWording):
     def show_leaf(self, w: Writer, y: Vector, F: Vector, name: str, result: Q) -> None:
         r = y - F
         median = self.loss.start(r)
-        self.show_sorted(w, r, _RESIDUALS, "m", median)
-        w.say(f"The deviations from $m$ are {w.cell(r - median)}; $d$ holds them after clipping.")
-        w.derive(r"<m> + \frac{[[<d>]]}{<n>}", name, result, m=median, d=self.loss.clip(r - median), n=Q(len(r)))
+        clipped = self.loss.clip(r - median)
+        m, d = w.define("m", median, "m", "c"), w.define("d", clipped, "d", "u")
+        self.show_residuals(w, y, F)
+        self.show_sorted(w, r, "residuals", m, median)
+        w.say(
+            f"Row by row again, the deviations from ${m}$ are {w.cell(r - median)}. "
+            rf"Clipped to $\pm\delta$, they are ${d}$, which is {w.cell(clipped)}."
+        )
+        w.over_rows(r"<m> + \frac{[[<d>]]}{<n>}", len(r), name, result)
 
 
 class QuantileWording(OrderedWording):
@@ -131,7 +153,7 @@ class QuantileWording(OrderedWording):
 
     def loss_sentence(self) -> str:
         return (
-            r"With $r = y - F$, the quantile loss of one row is $q r$ if $r \ge 0$, "
+            r"With $r = y - F$, one row's quantile loss $\ell$ is $q r$ if $r \ge 0$, "
             rf"and $(q - 1) r$ otherwise, for $q = {exact(self.c.q)}$."
         )
 
@@ -157,17 +179,20 @@ class QuantileWording(OrderedWording):
     def position_sentence(self, w: Writer, n: int) -> str:
         q = self.c.q
         if self.c.quantiles == "interpolate":
-            return f"The quantile is at position $1 + q(n - 1)$, which is {w.cell(1 + q * (n - 1))}."
+            return f"With $n = {n}$ values, take position $1 + q(n - 1)$, which is {w.cell(1 + q * (n - 1))}."
         qn, position = w.cell(q * n), -(-q * n // 1)
         if self.c.quantiles == "midpoint" and position == q * n:
-            return f"Since $qn$ is {qn}, the quantile is midway between positions {position} and {position + 1}."
-        return f"Since $qn$ is {qn}, the quantile is at position {position}."
+            return f"With $n = {n}$ values, $qn$ is {qn}, so go midway between positions {position} and {position + 1}."
+        return f"With $n = {n}$ values, $qn$ is {qn}, so take position {position}."
 
     def slope_pattern(self, downhill: bool) -> str:
         return rf"{'' if downhill else '-'}\mathrm{{slope}}(<y> - <F>)"
 
     def introduce_slope(self, w: Writer, F: Numbers) -> dict[str, Numbers]:
-        w.say(f"The slope is {w.cell(self.c.q)} at a positive residual and {w.cell(self.c.q - 1)} at a negative one.")
+        w.say(
+            rf"Here $\mathrm{{slope}}$ is the loss's slope against the residual: $q = {exact(self.c.q)}$ at a positive "
+            f"residual, and $q - 1 = {exact(self.c.q - 1)}$ at a negative one."
+        )
         return {}
 
     def show_row_losses(self, w: Writer, y: Numbers, F: Numbers, name: str, result: Numbers) -> None:

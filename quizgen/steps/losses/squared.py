@@ -31,14 +31,19 @@ class SquaredWording(Wording):
         gap = gap_pattern("<F>", downhill)
         return gap if self.c.scale == "half" else f"2({gap})"
 
+    def show_hessian(self, w: Writer, F: Numbers, name: str) -> None:
+        w.say(f"The gradient is a straight line in the prediction, with the slope {w.cell(2 * self.c.factor)}.")
+        w.state(name)
+
     def show_row_losses(self, w: Writer, y: Numbers, F: Numbers, name: str, result: Numbers) -> None:
         w.derive((r"\frac{1}{2}" if self.c.scale == "half" else "") + "(<y> - <F>)^2", name, result)
 
     def show_total_loss(self, w: Writer, y: Vector, F: Numbers) -> None:
-        w.derive(sum_factor(self.c) + "[[<r>^2]]", r=y - F, n=Q(len(y)))
+        w.over_rows(sum_factor(self.c) + "[[(<y> - <F>)^2]]", len(y))
 
     def show_start(self, w: Writer, y: Vector) -> None:
-        w.derive(AVERAGE, n=Q(len(y)))
+        w.say("The best constant is the mean.")
+        w.over_rows(AVERAGE, len(y))
 
     def show_leaf(self, w: Writer, y: Vector, F: Vector, name: str, result: Q) -> None:
-        w.derive(r"\frac{[[<r>]]}{<n>}", name, result, r=y - F, n=Q(len(y)))
+        w.over_rows(r"\frac{[[(<y> - <F>)]]}{<n>}", len(y), name, result, y=y, F=F)

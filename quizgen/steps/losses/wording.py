@@ -92,8 +92,8 @@ class Wording(ABC):
 
     def show_total_loss(self, w: Writer, y: Vector, F: Numbers) -> None:
         losses = self.loss.value(y, F)
-        self.show_row_losses(w, y, F, "l", losses)
-        w.derive(sum_factor(self.c, halved=False) + "[[<l>]]", l=losses, n=Q(len(y)))
+        self.show_row_losses(w, y, F, w.define("ell", losses, r"\ell", "l"), losses)
+        w.over_rows(sum_factor(self.c, halved=False) + "[[<ell>]]", len(y))
 
     @abstractmethod
     def show_start(self, w: Writer, y: Vector) -> None: ...
