@@ -11,6 +11,7 @@ PLACES = 8
 EXPRESSION_LENGTH = 1_000
 EXPRESSION_DEPTH = 40
 VECTOR_LENGTH = 100
+MATRIX_CELLS = 1_000
 NUMBER_DIGITS = 500  # of a numerator or a denominator
 POWER = 1_000
 TEXT_LENGTH = 20_000  # of one text once it is filled in

@@ -22,7 +22,7 @@ from .expressions import (
     step_arguments,
 )
 from .functions import bounded
-from .patterns import pattern_of
+from .working import ExpressionWorking
 
 _RESERVED = ("convention", "loop", "true", "false", "none", "self", PLANTED_STEP, PLANTED_MISTAKE)
 
@@ -73,7 +73,7 @@ class Calculation:
         else:
             tree = self._without_library_calls(tree, place)
             expression = compile_expression(tree, self.symbols, place)
-            self.steps.append(Node(name, expression.run, expression.needs, place, pattern=pattern_of(tree)))
+            self.steps.append(Node(name, expression.run, expression.needs, place, show=ExpressionWorking(tree, place)))
         self.symbols[name] = tex
 
     def _hoist(self, tree: ast.expr, hint: str, place: Place) -> ast.Name:

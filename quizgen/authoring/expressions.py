@@ -10,14 +10,14 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from quizgen import limits
-from quizgen.boosting.exact import OutOfDomain, Q
+from quizgen.boosting.exact import MISSING, OutOfDomain, Q
 from quizgen.engine.scope import CONVENTION, MISUSE, RANDOM, UNDEFINED, Run, StepFailure, apply, describe
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.steps import LIBRARY
 from quizgen.steps.convention import Convention, changed
 from quizgen.steps.model import Step
 
-from . import functions
+from . import arrays, functions
 from .draws import DRAWS
 
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.BitAnd, ast.BitOr)
@@ -29,10 +29,11 @@ _COMPARISONS = {
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
 }
-_TRUTH = {"true": True, "false": False}
+WORDS = {"true": True, "false": False, "missing": MISSING}
 _LEADING_ZEROS = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.])0+(?=\d)""")
 _NUMBER = re.compile(r"[\d_]{0,60}\.?[\d_]{0,60}([eE][-+]?\d{1,2})?")
 _UNCHECKED_OPERATORS = 12  # an expression with more has every intermediate result bounded, not just the last
+_DEFINE_OR_QUOTE = """Define it first; put quotes around text, and double quotes around the whole: "['red', 'blue']"."""
 # An expression that misuses a value has none. A library step's own failure is no misuse, and passes through.
 _FUNCTION = """
 def run(scope):
@@ -128,6 +129,12 @@ def compile_expression(tree: ast.expr, known: Collection[str], place: Place, may
     return compiler.finish(compiler.call(functions.bounded, compiler.visit(tree)))
 
 
+def compile_part(tree: ast.expr, known: Collection[str], place: Place) -> Expression:
+    """Part of an expression that has a value as a whole. It is not bounded, and so may be an empty vector."""
+    compiler = _Compiler(tree, known, place, may_draw=False)
+    return compiler.finish(compiler.visit(tree))
+
+
 def compile_arguments(trees: list[ast.expr], known: Collection[str], place: Place) -> Expression:
     """An expression for the tuple of several values."""
     compiler = _Compiler(ast.Tuple(trees, ast.Load()), known, place, may_draw=False)
@@ -145,6 +152,24 @@ def _chain(tests: list[Callable[[Any, Any], Any]], *sides: Any) -> Any:
     return reduce(operator.and_, [test(a, b) for test, a, b in zip(tests, sides, sides[1:])])
 
 
+def is_row_by_row(node: ast.expr) -> bool:
+    """Whether each component of the result comes from the same component of the operands."""
+    match node:
+        case ast.Call(func=ast.Name(id=name)):
+            return name in functions.ROW_BY_ROW
+        case ast.BinOp() | ast.UnaryOp():
+            return not isinstance(node.op, ast.MatMult | ast.Not)
+    return isinstance(node, ast.Compare | ast.Constant)
+
+
+def _input_name(depth: int, position: int) -> str:
+    return f"input_{depth}_{position}"
+
+
+def _lambda(names: list[str], body: ast.expr) -> ast.expr:
+    return ast.Lambda(ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, []), body)
+
+
 class _Compiler:
     """Builds a new tree from allowed nodes only, so nothing unvisited can reach `exec`."""
 
@@ -153,6 +178,7 @@ class _Compiler:
         self.cautious = sum(isinstance(node, ast.BinOp) for node in ast.walk(tree)) > _UNCHECKED_OPERATORS
         self.needs: set[str] = set()
         self.random = False
+        self.inputs: list[list[ast.expr]] = []  # of each branch of a `where` that is being compiled, outermost first
         self.names: dict[str, Any] = {"__builtins__": {}, "MISUSE": MISUSE, "undefined": _undefined}
 
     def finish(self, body: ast.expr) -> Expression:
@@ -183,23 +209,27 @@ class _Compiler:
         return self.call(changed, base, ast.Tuple(pairs, ast.Load())) if pairs else base
 
     def visit(self, node: ast.expr) -> ast.expr:
+        if self.inputs and not is_row_by_row(node):
+            return self.whole_input(node)
         match node:
             case ast.Constant(value=value) if type(value) in (Q, str, bool):
                 return self.refer(value)
             case ast.Name(id=name) if name in self.known:
                 self.needs.add(name)
                 return self.look_up(name)
-            case ast.Name(id=name) if name.lower() in _TRUTH:
-                return self.refer(_TRUTH[name.lower()])
+            case ast.Name(id=name) if name.lower() in WORDS:
+                return self.refer(WORDS[name.lower()])
             case ast.Name(id=name):
                 mend = suggest(name, [known for known in self.known if not known.startswith("_")])
-                raise self.place.error(
-                    f"'{name}' is not defined above this line", mend or "Define it first; put quotes around text."
-                )
+                raise self.place.error(f"'{name}' is not defined above this line", mend or _DEFINE_OR_QUOTE)
             case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=value)) if isinstance(value, Q):
                 return self.refer(-value)
             case ast.UnaryOp(op=ast.USub() | ast.UAdd() | ast.Not()):
                 return ast.UnaryOp(node.op, self.visit(node.operand))
+            case ast.UnaryOp(op=ast.Invert()):
+                return self.call(arrays.negated, self.visit(node.operand))
+            case ast.BinOp(op=ast.MatMult()):
+                return self.call(arrays.product, self.visit(node.left), self.visit(node.right))
             case ast.BinOp(op=ast.BitXor()):
                 raise self.place.error("^ is not a power here", "Write ** instead.")
             case ast.BinOp() if isinstance(node.op, _OPERATORS):
@@ -214,18 +244,41 @@ class _Compiler:
             case ast.IfExp():
                 return ast.IfExp(self.visit(node.test), self.visit(node.body), self.visit(node.orelse))
             case ast.List(elts=items) | ast.Tuple(elts=items):
-                return self.call(functions.array, *map(self.visit, items))
-            case ast.Subscript(slice=ast.Slice() as part):
-                ends = [self.visit(end) if end else ast.Constant(None) for end in (part.lower, part.upper, part.step)]
-                return self.call(functions.index, self.visit(node.value), self.call(slice, *ends))
+                return self.call(arrays.array, *map(self.visit, items))
+            case ast.Subscript(slice=ast.Tuple(elts=positions)):
+                return self.call(arrays.index, self.visit(node.value), *map(self.position, positions))
             case ast.Subscript():
-                return self.call(functions.index, self.visit(node.value), self.visit(node.slice))
+                return self.call(arrays.index, self.visit(node.value), self.position(node.slice))
+            case ast.Call(func=ast.Name(id="where"), args=[test, first, second], keywords=[]):
+                return self.call(arrays.chosen, self.visit(test), self.branch(first), self.branch(second))
             case ast.Call(func=ast.Name(id=name)):
                 return self.function(name, node)
         raise self.place.error(
             "this expression uses syntax that is not allowed",
             "Use numbers, names, arithmetic, comparisons and the documented functions.",
         )
+
+    def position(self, node: ast.expr) -> ast.expr:
+        if not isinstance(node, ast.Slice):
+            return self.visit(node)
+        ends = (node.lower, node.upper, node.step)
+        return self.call(slice, *[self.visit(end) if end else ast.Constant(None) for end in ends])
+
+    def branch(self, node: ast.expr) -> ast.expr:
+        """One side of a `where`, split into whole values and the arithmetic that is done on each of their rows."""
+        self.inputs.append([])
+        arithmetic = self.visit(node)
+        inputs = self.inputs.pop()
+        names = [_input_name(len(self.inputs), position) for position in range(len(inputs))]
+        return self.call(arrays.Side, _lambda([], ast.List(inputs, ast.Load())), _lambda(names, arithmetic))
+
+    def whole_input(self, node: ast.expr) -> ast.expr:
+        """A name, a sum or the like inside a branch. It sees every row, whichever rows take the branch."""
+        inputs = self.inputs.pop()
+        inputs.append(self.visit(node))
+        name = _input_name(len(self.inputs), len(inputs) - 1)
+        self.inputs.append(inputs)
+        return ast.Name(name, ast.Load())
 
     def binary(self, node: ast.BinOp) -> ast.expr:
         left, right = self.visit(node.left), self.visit(node.right)

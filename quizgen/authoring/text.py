@@ -12,13 +12,13 @@ from jinja2.sandbox import SandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from quizgen import limits
-from quizgen.boosting.exact import Q, Vector, rows, vector
+from quizgen.boosting.exact import Q, Vector, vector
 from quizgen.engine.scope import CONVENTION, MISUSE, UNDEFINED, Scope, describe
-from quizgen.engine.values import type_of
+from quizgen.engine.values import CONDITIONS, MATRIX, NUMBER, VECTOR, type_of
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.steps.notation import role_between
 
-from . import functions
+from . import arrays, functions
 
 # Pandoc's rule, so that "$5 and $10" is money: no space just inside a dollar, and no digit just after the last.
 MATH = re.compile(r"(?<!\\)\$\$((?:[^$\\]|\\.)+)\$\$|(?<!\\)\$(?!\s)((?:[^$\\]|\\.)+)(?<!\s)\$(?!\d)", re.DOTALL)
@@ -33,6 +33,7 @@ _FILTERS = {name: _HELPERS[name] for name in ("abs", "round", "sum", "mean", "mi
     "length": _HELPERS["len"]
 }
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ue000-\ue00f]")
+_ARITHMETIC = (NUMBER, VECTOR, MATRIX, CONDITIONS)
 _PASSES = "_passes"
 _HOLE = "\0"  # stands for a value in a text's outline
 
@@ -46,21 +47,21 @@ class _Sandbox(SandboxedEnvironment):
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         left, right = _exact(left), _exact(right)
-        if not (isinstance(left, Q | Vector) and isinstance(right, Q | Vector)):
+        if not (type_of(left) in _ARITHMETIC and type_of(right) in _ARITHMETIC):
             raise TypeError("only numbers and vectors can be used in arithmetic")
         function = functions.power if operator == "**" else self.binop_table[operator]
         return functions.bounded(function(left, right))
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        return functions.index(obj, _exact(argument))
+        return arrays.index(obj, _exact(argument))
 
 
 @pass_context
 def _counted(context: Any, items: Any) -> Iterable[Any]:
-    context[_PASSES].extend(rows(items))
+    context[_PASSES].extend(arrays.items(items))
     if len(context[_PASSES]) > limits.TEXT_REPEATS:
         raise ValueError(f"its loops run over {limits.TEXT_REPEATS:,} times")
-    return rows(items)
+    return arrays.items(items)
 
 
 def _shown(value: Any, tex: bool, role: str) -> str:
@@ -81,7 +82,7 @@ _ENVIRONMENT.filters = {
     "_exact": _exact,
     "_shown": _shown,
     "_counted": _counted,
-    "_index": functions.index,
+    "_index": arrays.index,
     "_slice": slice,
 }
 _ENVIRONMENT.globals = {}

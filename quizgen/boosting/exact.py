@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import Context, Decimal
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,8 @@ else:
 Q: TypeAlias = Fraction
 Vector: TypeAlias = np.ndarray
 Numbers: TypeAlias = Annotated[Any, "Numbers"]  # a Q or a Vector
+Matrix: TypeAlias = Annotated[np.ndarray, "Matrix"]  # a row for each row of the data
+Column: TypeAlias = Annotated[np.ndarray, "Column"]  # a vector that may hold text or missing values
 
 ZERO, HALF, ONE = Q(0), Q(1, 2), Q(1)
 # Far above the error of an approximate value and far below any real difference.
@@ -38,13 +40,46 @@ class OutOfDomain(ValueError):
     """An argument or setting that a step cannot take: an author's error when drawing, and undefined when marking."""
 
 
+class Missing:
+    """A cell of data with no value. It equals nothing but itself, and takes part in no arithmetic or ordering."""
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise OutOfDomain("a missing value stands where a number belongs; set it aside with is_missing(...)")
+
+    def _operate(self, other: Any) -> Any:
+        return NotImplemented if isinstance(other, Vector) else self._refuse()
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _operate
+    __lt__ = __le__ = __gt__ = __ge__ = _operate
+    __neg__ = __abs__ = __bool__ = _refuse
+
+    def __reduce__(self) -> str:
+        return "MISSING"
+
+
+MISSING = Missing()
+
+
+def is_missing(value: Any) -> Any:
+    return value == MISSING
+
+
 def vector(values: Iterable[Any]) -> Vector:
     return np.fromiter(values, dtype=object)
 
 
 def rows(value: Numbers) -> list[Any]:
-    """The components of a vector, or a lone number as a list of one."""
-    return value.tolist() if isinstance(value, Vector) else [value]
+    """The components of a vector, those of a matrix row by row, or a lone number as a list of one."""
+    if isinstance(value, Vector):
+        return (value if value.ndim == 1 else value.ravel()).tolist()
+    return [value]
+
+
+def shaped_like(value: Numbers, items: Iterable[Any]) -> Numbers:
+    """The reverse of `rows`: components arranged as a number, a vector or a matrix is."""
+    if isinstance(value, Vector):
+        return vector(items) if value.ndim == 1 else vector(items).reshape(value.shape)
+    return next(iter(items))
 
 
 def last(values: Vector) -> Q:
@@ -65,7 +100,7 @@ def cut_to(number: Q, places: int) -> Q:
 
 def elementwise(function: Callable[[Q], Q]) -> Callable[[Numbers], Numbers]:
     def apply(value: Numbers) -> Numbers:
-        return vector(map(function, value.tolist())) if isinstance(value, Vector) else function(value)
+        return shaped_like(value, map(function, rows(value))) if isinstance(value, Vector) else function(value)
 
     return apply
 
@@ -186,6 +221,30 @@ def sqrt(value: Q) -> Q:
     if value < 0:
         raise Undefined("the square root of a negative number")
     return _approximate(_DECIMAL.sqrt, value)
+
+
+def log_to_base(value: Numbers, base: int) -> Numbers:
+    return _simplest(log(value) / log(Q(base)))
+
+
+@elementwise
+def _simplest(value: Q) -> Q:
+    """A ratio of two approximate values, as the simple fraction that it stands for or else to 40 digits."""
+    if isinstance(value, Rough):
+        return Rough(_simplest(value.exact), value.moves)
+    return value if isinstance(value, Batch) else _approximate(_DECIMAL.plus, value)
+
+
+def cosh(value: Numbers) -> Numbers:
+    return _simplest((exp(value) + exp(-value)) / 2)
+
+
+def sinh(value: Numbers) -> Numbers:
+    return _simplest((exp(value) - exp(-value)) / 2)
+
+
+def tanh(value: Numbers) -> Numbers:
+    return _simplest(sinh(value) / cosh(value))
 
 
 @elementwise

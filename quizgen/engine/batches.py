@@ -73,8 +73,6 @@ def _holds_batch(value: Any) -> bool:
 
 
 def _some(value: Any, mask: np.ndarray) -> Any:
-    if type_of(value) is MATRIX:
-        return np.array([_some(column, mask) for column in value])
     return type_of(value).map(value, lambda item: _some_of(item, mask), thresholds=True)
 
 
@@ -99,7 +97,7 @@ def _shape(value: Any) -> Any:
     own = type_of(value)
     if own in (NUMBER, VECTOR, MATRIX):
         return own, getattr(value, "shape", ())
-    return tuple(value.tolist()) if isinstance(value, np.ndarray) else value
+    return (value.shape, *rows(value)) if isinstance(value, np.ndarray) else value
 
 
 def _stack(values: list[Any]) -> Any:

@@ -1,6 +1,5 @@
 """A variant in words: the conventions to state, each step's working, and the reason behind a mistake."""
 
-from quizgen.boosting.exact import Q
 from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import SUMMARIES
 from quizgen.steps.notation import equals, plain, symbol
@@ -10,7 +9,7 @@ from quizgen.steps.writer import Block, Writer
 from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
 from .scope import MISUSE, UNDEFINED, Scope, describe
-from .values import VECTOR, is_numeric, type_of
+from .values import TREE, is_numeric, type_of
 from .variant import Variant
 
 
@@ -91,16 +90,11 @@ def working(variant: Variant, node: Node) -> list[Block]:
             cause = f"cannot show the working: {describe(error)}"
             raise node.place.error(cause, "Check the step's arguments.") from None
         return writer.blocks
-    if not is_numeric(result):
+    if type_of(result) is TREE or not node.show:
         return []
     values = {needed: scope[needed] for needed in node.needs}
     writer = Writer(variant.convention, problem.places, name, result, values, symbols)
-    lengths = {len(value) for value in values.values() if type_of(value) is VECTOR}
-    if node.pattern and len(lengths) <= 1 and all(map(is_numeric, values.values())):
-        counted = {ROW_COUNT: Q(max(lengths, default=1))}
-        writer.derive(node.pattern, "", None, **counted)
-    else:
-        writer.state()
+    node.show(writer)
     return writer.blocks
 
 

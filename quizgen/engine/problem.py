@@ -10,6 +10,7 @@ from quizgen.errors import Place
 from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import BY_KIND
 from quizgen.steps.model import Step
+from quizgen.steps.writer import Writer
 
 from .part import Part
 from .scope import UNDEFINED, Run, Scope, Text
@@ -51,7 +52,7 @@ class Node:
     needs: frozenset[str]
     place: Place
     call: Call | None = None
-    pattern: str | None = None  # the working of plain arithmetic
+    show: Callable[[Writer], None] | None = None  # writes the working of a step that is no library call
     random: bool = False
     source: str = ""  # a named step's expression, as the template has it
 

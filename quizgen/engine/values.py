@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from quizgen.boosting.batch import Batch
-from quizgen.boosting.exact import Numbers, OutOfDomain, Q, Vector, vector
+from quizgen.boosting.exact import MISSING, Missing, Numbers, OutOfDomain, Q, Vector, elementwise, rows, vector
 from quizgen.boosting.rough import Rough
 from quizgen.boosting.trees import Branch, leaves
 from quizgen.steps.notation import given
@@ -56,26 +56,49 @@ class _Array(ValueType):
 
 
 class _Vector(_Array):
-    def store(self, value: Vector) -> str:
+    def store(self, value: Vector) -> Any:
         return f"[{' '.join(map(str, value.tolist()))}]"
 
     def numbers(self, value: Vector) -> list[Q]:
-        return value.tolist()
+        return rows(value)
 
     def map(self, value: Vector, function: Callable[[Q], Q], thresholds: bool = False) -> Vector:
-        return vector(map(function, value.tolist()))
+        return elementwise(function)(value)
 
 
-class _Matrix(_Array):
-    """Several vectors of one length, such as the features of a table."""
+class _Matrix(_Vector):
+    """Rows of numbers. A list of features is one too, with a row for each feature."""
 
     tag = "features"
 
     def store(self, value: Vector) -> list[Any]:
-        return [encode(column) for column in value]
+        return [encode(row) for row in value]
 
     def load(self, content: list[str]) -> Vector:
-        return np.array([stored_numbers(column) for column in content])
+        return np.array([stored_numbers(row) for row in content])
+
+
+class _Data(_Array):
+    """A column, or a list of columns, that holds text or missing values. It is read, and not calculated with."""
+
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
+
+    def store(self, value: Vector) -> list[Any]:
+        return [encode(item) for item in value]
+
+    def load(self, content: list[Any]) -> Vector:
+        return np.array([decode(item) for item in content], dtype=object)
+
+
+class _Missing(ValueType):
+    tag = "missing"
+
+    def store(self, value: Missing) -> bool:
+        return True
+
+    def load(self, content: bool) -> Missing:
+        return MISSING
 
 
 class _Conditions(_Array):
@@ -114,19 +137,31 @@ class _Tree(ValueType):
 
 NUMBER, VECTOR, MATRIX, TREE = _Number(), _Vector(), _Matrix(), _Tree()
 CATEGORY, CONDITION, CONDITIONS = _Category(), ValueType(), _Conditions()
+COLUMN, COLUMNS, GAP = _Data("column"), _Data("columns"), _Missing()
 NOTHING = ValueType()  # of a step that has no value
 _BY_CLASS = {Q: NUMBER, Batch: NUMBER, Rough: NUMBER, Branch: TREE, str: CATEGORY, bool: CONDITION}
-_BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS)}
+_BY_CLASS[Missing] = GAP
+_BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS, COLUMN, COLUMNS, GAP)}
+_NOT_NUMBERS = frozenset([str, Missing])
 
 
 def type_of(value: Any) -> ValueType:
     if isinstance(value, Vector):
-        return MATRIX if value.ndim > 1 else VECTOR if value.dtype == object else CONDITIONS
+        if value.dtype != object:
+            return CONDITIONS
+        if value.ndim > 1:
+            return MATRIX if _NOT_NUMBERS.isdisjoint(map(type, value.flat)) else COLUMNS
+        return VECTOR if _NOT_NUMBERS.isdisjoint(map(type, value.tolist())) else COLUMN
     return _BY_CLASS.get(type(value), NOTHING)
 
 
 def is_numeric(value: Any) -> bool:
     return type_of(value) in (NUMBER, VECTOR)
+
+
+def is_column(value: Any) -> bool:
+    """Whether it can be a column of a table."""
+    return isinstance(value, Vector) and value.ndim == 1
 
 
 def numbers_in(value: Any) -> list[Q]:

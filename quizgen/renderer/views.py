@@ -4,12 +4,12 @@ A Question holds no key and no way to reach one, so a worksheet's layout cannot 
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quizgen.boosting.exact import Q
 from quizgen.engine.explanation import stated_conventions, steps_by_part, working
 from quizgen.engine.problem import Node
-from quizgen.engine.values import VECTOR, type_of
+from quizgen.engine.values import is_column
 from quizgen.engine.variant import Variant
 from quizgen.errors import InputError, Place
 from quizgen.steps.notation import decimal, equals, given
@@ -18,7 +18,7 @@ from quizgen.steps.writer import Block
 from quizgen.store.issued import label
 
 from .figures import Figure, problem_figures
-from .markup import to_html
+from .markup import literal_markdown, to_html
 
 
 class Ask(NamedTuple):
@@ -79,14 +79,18 @@ def _title(node: Node) -> str:
     return node.call.step.title if node.call else ""
 
 
+def _cell(value: Any) -> str:
+    return literal_markdown(value) if isinstance(value, str) else given(value, tex=False).replace("-", "−")
+
+
 def _table(variant: Variant) -> list[list[str]]:
     problem = variant.problem
     columns = [variant.values[name] for name in problem.table]
-    if any(type_of(column) is not VECTOR or len(column) != len(columns[0]) for column in columns):
+    if any(not is_column(column) or len(column) != len(columns[0]) for column in columns):
         raise next(iter(problem.table.values())).place.error(
             "the table's columns must be vectors of one length", "Correct them."
         )
-    return [[given(cell, tex=False).replace("-", "−") for cell in row] for row in zip(*columns)]
+    return [[_cell(cell) for cell in row] for row in zip(*(column.tolist() for column in columns))]
 
 
 def question(variant: Variant, position: int = 0) -> Question:

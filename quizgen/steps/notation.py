@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from quizgen.boosting.exact import Numbers, Q, Vector, round_to, rows
+from quizgen.boosting.exact import MISSING, Numbers, Q, Vector, round_to, rows
 
 # A real TeX command, which marks where a long formula may wrap on a narrow page.
 BREAK = r"\allowbreak "
@@ -83,6 +83,20 @@ def listed(items: list[str], tex: bool = True) -> str:
     return f"({short})" if len(short) < 32 else f"({f', {BREAK}'.join(items)})"
 
 
+def arranged(items: list[str], shape: tuple[int, ...], tex: bool = True) -> str:
+    """Components as a vector, or row by row as a matrix of some shape."""
+    if len(shape) < 2:
+        return listed(items, tex)
+    lines = [items[start : start + shape[1]] for start in range(0, len(items), shape[1])]
+    if not tex:
+        return f"({', '.join('(' + ', '.join(line) + ')' for line in lines)})"
+    return r"\begin{pmatrix} " + r" \\ ".join(map(" & ".join, lines)) + r" \end{pmatrix}"
+
+
+def shape_of(value: Any) -> tuple[int, ...]:
+    return value.shape if isinstance(value, Vector) else ()
+
+
 @lru_cache(maxsize=65536)
 def plain_number(value: Q, places: int) -> str:
     """For a spreadsheet cell: exact if it is a short decimal, and rounded otherwise."""
@@ -90,29 +104,34 @@ def plain_number(value: Q, places: int) -> str:
 
 
 def plain(value: Numbers, places: int) -> str:
-    return listed([plain_number(item, places) for item in rows(value)], tex=False)
+    return arranged([plain_number(item, places) for item in rows(value)], shape_of(value), tex=False)
 
 
 def equals(value: Numbers, places: int) -> str:
     """The end of an equation: "= 1.5", "= 17/6 ≈ 2.83" or "≈ 0.69"."""
-    return _equals(tuple(rows(value)), places)
+    return _equals(tuple(rows(value)), shape_of(value), places)
 
 
 @lru_cache(maxsize=16384)
-def _equals(items: tuple[Q, ...], places: int) -> str:
+def _equals(items: tuple[Q, ...], shape: tuple[int, ...], places: int) -> str:
+    if any(isinstance(item, bool | str) or item is MISSING for item in items):
+        return "= " + arranged([given(item) for item in items], shape)
     scale = 10**places
     if all(scale % item.denominator == 0 for item in items):
-        return "= " + listed([decimal(item, places) for item in items])
-    rounded = r"\approx " + listed([decimal(item, places, pad=scale % item.denominator != 0) for item in items])
+        return "= " + arranged([decimal(item, places) for item in items], shape)
+    decimals = [decimal(item, places, pad=scale % item.denominator != 0) for item in items]
+    rounded = r"\approx " + arranged(decimals, shape)
     if all(map(is_short, items)):
-        return f"= {listed([exact(item) for item in items])} {BREAK}{rounded}"
+        return f"= {arranged([exact(item) for item in items], shape)} {BREAK}{rounded}"
     return rounded
 
 
 def given(value: Any, tex: bool = True, role: str = "plain", places: int = 4) -> str:
     """A value in a problem's text: exact, since students work from it, unless it came from a log or a root."""
     if isinstance(value, Vector):
-        return listed([given(item, tex, places=places) for item in value], tex)
+        return arranged([given(item, tex, places=places) for item in rows(value)], value.shape, tex)
+    if value is MISSING:
+        return given("missing", tex)
     if isinstance(value, bool | str):
         text = ("yes" if value else "no") if isinstance(value, bool) else value
         return rf"\text{{{tex_text(text)}}}" if tex else text

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import Numbers, Q, Vector, rows
+from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, rows
 
 from .convention import Convention
 from .notation import (
@@ -198,17 +198,22 @@ class Writer:
         tex = equals(self.result if result is None else result, self.places)
         self.blocks.append(Equation(f"{name or self.name} {tex}"))
 
-    def derive(self, pattern: str, name: str = "", result: Numbers = None, **extra: Numbers) -> None:
-        """name = formula = substitution = result. `extra` adds slots, or narrows a slot to some rows."""
+    def derive(self, pattern: str, name: str = "", result: Numbers = None, filled: Any = "", **extra: Numbers) -> None:
+        """name = formula = substitution = result. `extra` adds slots, or narrows a slot to some rows.
+
+        `filled` is the pattern of the whole substitution, where that has another form than the formula.
+        """
         spare = 0 if result is None else 2  # a value on the way to the step's result keeps more digits
         result = self.result if result is None else result
         values = {**self.values, **extra} if extra else self.values
         vectors = frozenset([key for key, value in values.items() if isinstance(value, Vector)])
         formula = _formula(pattern, tuple(self.symbols.items()), vectors, self._group)
         self._rounded = False
-        size = _magnitude(max(map(abs, rows(result))))
+        size = _magnitude(max((abs(item) for item in rows(result) if isinstance(item, Q)), default=ZERO))
         self._digits = size + self.places + 1
-        if isinstance(result, Vector) and vectors and "!>" not in pattern:
+        if filled:
+            substitution = self._substitute(filled, values, None)
+        elif isinstance(result, Vector) and vectors and "!>" not in pattern:
             substitution = listed([self._substitute(pattern, values, row) for row in range(len(result))])
         else:
             substitution = self._substitute(pattern, values, None)
@@ -222,6 +227,15 @@ class Writer:
             if self._rounded and end.startswith("=") and not pattern.startswith(r"\mathrm{sign}"):
                 end = r"\approx" + end[1:]
         self.blocks.append(Equation(f" {BREAK}".join([*links, end])))
+
+    def formula(self, pattern: str) -> str:
+        """A pattern in symbols, for a sentence."""
+        vectors = frozenset([key for key, value in self.values.items() if isinstance(value, Vector)])
+        return _formula(pattern, tuple(self.symbols.items()), vectors).strip()
+
+    def substitution(self, pattern: str, **extra: Numbers) -> str:
+        """A pattern in numbers, for a sentence."""
+        return self._substitute(pattern, {**self.values, **extra}, None)
 
     def _substitute(self, pattern: str, values: Mapping[str, Any], row: int | None) -> str:
         written = []
