@@ -81,7 +81,8 @@ def _mark(
             stage.write(page_name(case.student, result.sheet.issue, record), content)
             page = digest(content)
         row, lines = gradebook.summary_row(result, labels), csv_lines(gradebook.mark_rows(result))
-        return Marked(inputs, result.sheet.issue, result[2:], outcome, row, lines, page)
+        redrawn = None if result.sheet is case.student.sheets[result.sheet.issue - 1] else result.sheet
+        return Marked(inputs, result.sheet.issue, result[2:], outcome, row, lines, page, redrawn)
 
     effort = sum(len(case.entries) for case, _ in jobs) * len(issued.problems) // (1 if pages else 5)
     return {

@@ -19,6 +19,7 @@ from quizgen.grader.outcome import EXCUSED, OLD_SHEET, OVER_LIMIT, TOO_LATE, Out
 from quizgen.intake.admission import admit
 from quizgen.intake.opening import Opening
 from quizgen.platforms import PLATFORMS
+from quizgen.store.desk import DESK
 from quizgen.store.gradings import GRADES, read_gradings, remember
 from quizgen.store.migration import read_old_record
 from quizgen.store.record import GRADING, Record, Review, read_record
@@ -72,7 +73,7 @@ def grade(
     opening = Opening(encoding, [str(sheet) for sheet in as_list(sheets)])
     with set_in_use(folder) as issued:
         work = ClassWork(folder, issued, Path(out) if out else folder / GRADES)
-        if not paths and not work.record and not work.ledger.entries:
+        if not paths and not work.record and not work.ledger.entries and not (work.target / DESK).exists():
             mend = "Name the files or folder with the students' answers."
             raise InputError("nothing has been graded here yet", mend, work.target)
         last = last_options(work)
@@ -160,6 +161,9 @@ def _notes(work: ClassWork, standings: list[Standing]) -> Iterator[str]:
         ids = [standing.result.student.id for standing in chosen]
         return [sentence.format(who=listed(ids))] if ids else []
 
+    yield from map(str, work.decided.disagreements)
+    if (usual := work.folder / GRADES).resolve() != work.target.resolve() and (usual / DESK).exists():
+        yield f"This set has been served, and that work is in {usual}, not here. Grade without --out to include it."
     if work.rules.late is not None and not work.rules.due:
         yield "rules.yaml says what late work earns, but not when the work is due."
     yield from say("Late, with a penalty: {who}.", (own for own in standings if own.outcome.credit < 1))

@@ -16,7 +16,7 @@ from quizgen.files.keeping import digest
 from quizgen.files.staging import Stage
 from quizgen.grader.marks import Mark, Result
 from quizgen.grader.outcome import Outcome, Standing
-from quizgen.store.manifest import Student
+from quizgen.store.manifest import Item, Sheet, Student
 from quizgen.store.overrides import Override
 from quizgen.store.record import Review
 
@@ -34,15 +34,17 @@ class Marked(NamedTuple):
     row: list[str]
     lines: bytes  # of marks.csv
     page: str  # a digest of the feedback page, if one was written
+    redrawn: Sheet | None  # the sheet after all, where it is not the manifest's
 
     def standing(self, student: Student) -> Standing:
-        return Standing(Result(student, student.sheets[self.issue - 1], *self.result), self.outcome)
+        return Standing(Result(student, self.redrawn or student.sheets[self.issue - 1], *self.result), self.outcome)
 
 
 class _DataOnly(pickle.Unpickler):
     """Builds these types and no others, so a cache from elsewhere cannot run code."""
 
-    allowed = {(own.__module__, own.__name__): own for own in (Marked, Mark, Outcome, Override, Review, Rule, Q)}  # noqa: RUF012
+    _types = Marked, Mark, Outcome, Override, Review, Rule, Q, Sheet, Item
+    allowed = {(own.__module__, own.__name__): own for own in _types}  # noqa: RUF012
 
     def find_class(self, module: str, name: str) -> Any:
         return self.allowed[module, name]

@@ -36,9 +36,9 @@ class Keeper:
     `known` has digests from elsewhere, for a folder that was written before it had a record.
     """
 
-    def __init__(self, stage: Stage, folder: Path, known: dict[str, str] | None = None) -> None:
-        self.stage, self.folder = stage, folder
-        self._recorded = read_written(folder / WRITTEN)
+    def __init__(self, stage: Stage, folder: Path, known: dict[str, str] | None = None, record: str = WRITTEN) -> None:
+        self.stage, self.folder, self._record = stage, folder, record
+        self._recorded = read_written(folder / record)
         self.written = (known or {}) | self._recorded
         self._kept: dict[str, str] = {}
 
@@ -83,7 +83,7 @@ class Keeper:
     def finish(self) -> list[str]:
         """Stage the record, and say what was set aside."""
         if self.written != self._recorded:
-            self.stage.write(WRITTEN, msgspec.json.encode(self.written, order="sorted"))
+            self.stage.write(self._record, msgspec.json.encode(self.written, order="sorted"))
         notes = [
             f"{name} may have been edited, so that copy is kept as {copy}."
             for name, copy in self._kept.items()

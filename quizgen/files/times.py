@@ -10,6 +10,10 @@ _NO_DATE = datetime(4, 1, 1)  # what a parser fills in for anything that the tex
 _YEARS = range(1900, 3000)
 
 
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
 def _stated_zone(_: str | None, offset: int | None) -> tzinfo | None:
     """Only an offset counts: a name such as CST means different zones in different countries."""
     return None if offset is None else timezone(timedelta(seconds=offset))

@@ -18,11 +18,12 @@ _CERTAINTY = 15  # misses in a row for each known variant before the supply coun
 
 
 class Dealer:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, screens: dict[Convention, Screen] | None = None) -> None:
+        """Dealers of one problem may share their `screens`, which take a trial to make."""
         self.problem, self.drawer = problem, Drawer(problem)
         self.uses: Counter[Hashable] = Counter()
         self.duplicates = 0  # draws that repeated a variant already dealt
-        self._screens: dict[Convention, Screen] = {}
+        self._screens = {} if screens is None else screens
         self._unfit: set[Hashable] = set()
         self._examples: dict[Convention, dict[Hashable, Variant]] = {}
         self._spent: set[Convention] = set()

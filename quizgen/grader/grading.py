@@ -10,7 +10,7 @@ from quizgen.errors import excerpt
 from quizgen.reading.typed import is_blank
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Sheet, Student
-from quizgen.store.overrides import EVERYONE, Overrides
+from quizgen.store.overrides import EVERYONE, Override, Overrides
 from quizgen.store.record import Review, Work
 
 from .marking import mark_item
@@ -31,7 +31,8 @@ class Grader:
         self.credit = issued.manifest.credit
         self._flagged = {review.student for review in reviews}
 
-    def grade(self, student: Student, work: Work | None) -> Result:
+    def grade(self, student: Student, work: Work | None, ruled: dict[str, Override] | None = None) -> Result:
+        """`ruled` has the points that a person gave these very answers, which an override still replaces."""
         own = self.overrides.get(student.id, {})
         sheet, marks = student.sheets[-1], dict[str, Mark]()
         if work:
@@ -40,7 +41,7 @@ class Grader:
         elif not own.keys().isdisjoint(self.issued.parts):  # marks given by hand, as for work done on paper
             marks = self.marks(sheet, {})
         # An override for everyone does not give a score to a student who sent nothing.
-        for label, override in (self.overrides.get(EVERYONE, {}) | own if work else own).items():
+        for label, override in ((ruled or {}) | self.overrides.get(EVERYONE, {}) | own if work else own).items():
             if label in marks:
                 marks[label] = replace(marks[label], points=override.points, override=override.note)
         reviews = [

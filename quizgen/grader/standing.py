@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from quizgen.authoring.rules import BEST, Rules
 from quizgen.boosting.exact import ONE, ZERO, Q
 from quizgen.errors import excerpt
 from quizgen.files.times import in_utc
-from quizgen.store.history import Version, follows, moments, versions
-from quizgen.store.ledger import PLATFORM, Entry
+from quizgen.store.history import Version, attempts_used, follows, moments, versions
+from quizgen.store.ledger import PLATFORM, SERVER, Entry
 from quizgen.store.manifest import Student
 from quizgen.store.overrides import ADJUST, EVERYONE, TOTAL, Override
 from quizgen.store.record import Review, Work
@@ -20,6 +22,13 @@ from .marks import GRADED, MISSING, REVIEW, UNREADABLE, Result
 from .outcome import COUNTED, EXCUSED, OLD_SHEET, OVER_LIMIT, TOO_LATE, Outcome, Standing, time_text
 
 
+class Ruling(NamedTuple):
+    """A person's word on one answer: what to mark in its place, or its points."""
+
+    reading: str
+    points: Override | None
+
+
 class Case(NamedTuple):
     """All that one student's grade follows from, besides the set, the rules and the overrides."""
 
@@ -28,9 +37,10 @@ class Case(NamedTuple):
     faults: list[Entry]
     extension: Extension | None
     overridden: dict[str, list[Entry]]  # for each of their overrides, the entries that there were when it was made
+    rulings: dict[str, Ruling]  # by `Version.answer_id`
 
 
-class _Marked(NamedTuple):
+class Attempt(NamedTuple):
     version: Version
     number: int
     result: Result
@@ -51,9 +61,13 @@ class Judge:
     def __init__(self, grader: Grader, rules: Rules) -> None:
         self.grader, self.rules = grader, rules
 
-    def standing(self, case: Case) -> Standing:
-        attempts = [self._marked(case, own, number) for number, own in enumerate(self._versions(case), 1)]
-        allowed = [own for own in attempts if not self._is_over_limit(own, attempts)]
+    def attempts(self, case: Case) -> list[Attempt]:
+        """All of them, marked, in order."""
+        return [self._marked(case, own, number) for number, own in enumerate(self.versions(case), 1)]
+
+    def standing(self, case: Case, attempts: list[Attempt] | None = None) -> Standing:
+        attempts = self.attempts(case) if attempts is None else attempts
+        allowed = self.within_limit(attempts)
         counted = self._choose(allowed) if attempts else None
         result = counted.result if counted else self.grader.grade(case.student, None)
         reviews = [*self._faults(case), *result.reviews]
@@ -69,8 +83,9 @@ class Judge:
                 counted.late.seconds,
                 counted.credit,
                 counted.result.score or ZERO,
-                {key: (own.number, self._fate(own, counted, attempts)) for own in attempts for key in own.version.keys},
-                any(
+                self._fates(counted, attempts, allowed),
+                entry.clock != SERVER
+                and any(
                     own.version.issue == counted.version.issue
                     and own.version.answers.keys() - counted.version.answers.keys()
                     for own in attempts[: counted.number - 1][-1:]
@@ -78,7 +93,7 @@ class Judge:
             )
         return self._settled(case, counted, result._replace(reviews=reviews), outcome)
 
-    def _versions(self, case: Case) -> list[Version]:
+    def versions(self, case: Case) -> list[Version]:
         def issue_of(entry: Entry) -> int:
             sheets, answers = case.student.sheets[: entry.sheets], entry.answers
             if len(answers) == 1 < len(sheets):  # a table with a row for each answer is fitted as a whole
@@ -88,11 +103,29 @@ class Judge:
 
         return versions(case.entries, issue_of, self.rules.zone)
 
-    def _marked(self, case: Case, version: Version, number: int) -> _Marked:
-        result = self.grader.grade(case.student, Work(version.answers, version.issue))
+    def result_of(self, case: Case, version: Version) -> Result:
+        """The marks of one attempt, on its own numbers, with any rulings."""
+        student, answers = case.student, version.answers
+        if redrawn := version.entry.redrawn:
+            sheets = [
+                replace(own, items=redrawn.items) if own.issue == version.issue else own for own in student.sheets
+            ]
+            student = replace(student, sheets=sheets)
+        labels = self.grader.issued.parts if case.rulings else ()
+        rulings = {label: own for label in labels if (own := case.rulings.get(version.answer_id(label)))}
+        readings = {label: own.reading for label, own in rulings.items() if own.reading}
+        ruled = {label: own.points for label, own in rulings.items() if own.points}
+        result = self.grader.grade(student, Work(answers | readings, version.issue), ruled)
+        for label, reading in readings.items():
+            mark = result.marks[label]
+            result.marks[label] = replace(mark, answer=answers[label], read_as=mark.read_as or reading)
+        return result._replace(student=case.student)
+
+    def _marked(self, case: Case, version: Version, number: int) -> Attempt:
+        result = self.result_of(case, version)
         entry, due = version.entry, due_for(self.rules, case.extension)
         if not due:
-            return _Marked(version, number, result, Lateness(), "")
+            return Attempt(version, number, result, Lateness(), "")
         readings = [lateness(self.rules, due, in_utc(own, self.rules.zone)) for own in moments(entry)]
         late, doubt = min(readings, key=lambda own: own.seconds, default=Lateness()), ""
         if entry.time and not readings:
@@ -104,26 +137,39 @@ class Judge:
             doubt = f"it is {hours} hours late, and rules.yaml does not say what late work earns"
         elif entry.flagged_late and not late.seconds and entry.clock != PLATFORM and due == self.rules.due:
             doubt = "the platform marks it late, but no time in it does, so it is taken as on time"
-        return _Marked(version, number, result, late, doubt)
+        return Attempt(version, number, result, late, doubt)
 
-    def _is_over_limit(self, attempt: _Marked, attempts: list[_Marked]) -> bool:
-        """A reissued sheet starts the count again."""
-        earlier = sum(own.version.issue == attempt.version.issue for own in attempts[: attempt.number - 1])
-        return self.rules.attempts is not None and earlier >= self.rules.attempts
+    def within_limit(self, attempts: list[Attempt]) -> list[Attempt]:
+        if (limit := self.rules.attempts) is None:
+            return attempts
+        return [own for own, used in zip(attempts, attempts_used([own.version for own in attempts])) if used <= limit]
 
-    def _choose(self, allowed: list[_Marked]) -> _Marked:
+    def _choose(self, allowed: list[Attempt]) -> Attempt:
         if self.rules.counts == BEST:
             return max(allowed, key=lambda own: (own.score, own.version.issue))
         # Work that is too late to earn anything does not push out work that was in time.
-        return ([own for own in allowed if own.credit] or allowed)[-1]
+        chosen, *later = [own for own in allowed if own.credit] or allowed[-1:]
+        for own in later:
+            # Nor does work that the student never chose to hand in push out better work.
+            if not own.version.entry.collected or own.score >= chosen.score:
+                chosen = own
+        return chosen
 
-    def _fate(self, attempt: _Marked, counted: _Marked, attempts: list[_Marked]) -> str:
+    def _fates(self, counted: Attempt, attempts: list[Attempt], allowed: list[Attempt]) -> dict[str, tuple[int, str]]:
+        within = {own.number for own in allowed}
+        return {
+            key: (own.number, self._fate(own, counted) if own.number in within else OVER_LIMIT)
+            for own in attempts
+            for key in own.version.keys
+        }
+
+    def _fate(self, attempt: Attempt, counted: Attempt) -> str:
         if attempt is counted:
             return COUNTED
-        if self._is_over_limit(attempt, attempts):
-            return OVER_LIMIT
         if attempt.version.issue < counted.version.issue:
             return OLD_SHEET
+        if attempt.credit and attempt.version.entry.collected and attempt.number > counted.number:
+            return "only saved, and no better"
         return TOO_LATE if not attempt.credit else f"not the {self.rules.counts}"
 
     def _faults(self, case: Case) -> Iterator[Review]:
@@ -132,7 +178,7 @@ class Judge:
             if not any(follows(entry, fault, self.rules.zone) for entry in case.entries):
                 yield fault_review(fault, case.student.id)
 
-    def _doubts(self, case: Case, counted: _Marked) -> Iterator[Review]:
+    def _doubts(self, case: Case, counted: Attempt) -> Iterator[Review]:
         student, version, marks = case.student.id, counted.version, counted.result.marks
         if counted.doubt:
             yield Review(student, "", f"{version.entry.place}: {counted.doubt}")
@@ -152,7 +198,7 @@ class Judge:
                 if earned > marks[label].points:
                     yield _outdated_override(student, label, earned)
 
-    def _passed_over(self, counted: _Marked, allowed: list[_Marked]) -> Iterator[Review]:
+    def _passed_over(self, counted: Attempt, allowed: list[Attempt]) -> Iterator[Review]:
         """Other work that may deserve to count instead."""
         student = counted.result.student.id
         others = [own for own in allowed if own.version.issue != counted.version.issue]
@@ -170,7 +216,7 @@ class Judge:
                 reason = f"attempt {own.number} could be the best, but {', '.join(unread)} cannot be read in it"
                 yield Review(student, "", f"{own.version.entry.place}: {reason}")
 
-    def _settled(self, case: Case, counted: _Marked | None, result: Result, outcome: Outcome) -> Standing:
+    def _settled(self, case: Case, counted: Attempt | None, result: Result, outcome: Outcome) -> Standing:
         """The final score: the penalty, then any adjustments. A total replaces both, and settles reviews so far."""
         own = self.grader.overrides.get(case.student.id, {})
         shared = self.grader.overrides.get(EVERYONE, {}) if counted else {}

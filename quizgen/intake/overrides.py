@@ -31,7 +31,7 @@ def read_overrides(folder: Path, issued: IssuedSet, directory: Directory) -> Ove
             raise place.error("the student is blank", "Give a student's id, or * for everyone.")
         for_all = who.casefold() in (EVERYONE, "all", "everyone") and not directory.find(who)
         student = None if for_all else directory.require(who, place)
-        label, override = _read_row(row, student, issued)
+        label, override = read_override(row, student, issued)
         name = student.id if student else EVERYONE
         own = overrides.setdefault(name, {})
         if label == ADJUST:
@@ -53,7 +53,7 @@ def _hides_an_adjustment(overrides: Overrides, name: str) -> bool:
     return any(ADJUST in own and (total := own.get(TOTAL, shared)) and not total.excused for own in concerned)
 
 
-def _read_row(row: OwnRow, student: Student | None, issued: IssuedSet) -> tuple[str, Override]:
+def read_override(row: OwnRow, student: Student | None, issued: IssuedSet) -> tuple[str, Override]:
     place, part, points, note = row.place, row.cells["part"], row.cells["points"], row.cells["note"]
     label = _WHOLE_SHEET.get(part.casefold()) or (headings.part_label(part) or (part,))[0]
     if points.casefold() == "excused":

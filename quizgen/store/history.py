@@ -7,7 +7,7 @@ from typing import NamedTuple
 from quizgen.files.times import in_utc, read_time
 from quizgen.reading.typed import is_blank
 
-from .ledger import PLATFORM, SERVER, STUDENT, Entry
+from .ledger import PLATFORM, SERVER, STUDENT, Entry, key_of
 
 _WIDEST_ZONE = timedelta(hours=14)
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
@@ -21,6 +21,10 @@ class Version(NamedTuple):
     issue: int
     answers: dict[str, str]
     rivals: dict[str, list[Entry]]  # for each part in doubt, the entries that disagree
+
+    def answer_id(self, label: str) -> str:
+        """Names one answer to one sheet, in whichever attempts it stands."""
+        return key_of(self.issue, self.entry.redraw, label, self.answers.get(label, ""))
 
 
 def moments(entry: Entry) -> list[datetime]:
@@ -100,10 +104,20 @@ def versions(entries: Sequence[Entry], issue_of: Callable[[Entry], int], zone: t
     """The attempts, sheet by sheet and then in order. Answers to different sheets never mix."""
     if len(entries) == 1:
         return [Version(entries[0], (entries[0].key,), issue_of(entries[0]), entries[0].answers, {})]
-    by_issue: dict[int, list[Entry]] = {}
+    by_sheet: dict[tuple[int, int], list[Entry]] = {}
     for entry in in_order(entries, zone):
-        by_issue.setdefault(issue_of(entry), []).append(entry)
-    return [version for issue in sorted(by_issue) for version in _versions_of_sheet(by_issue[issue], issue, zone)]
+        by_sheet.setdefault((issue_of(entry), entry.redraw), []).append(entry)
+    return [version for sheet in sorted(by_sheet) for version in _versions_of_sheet(by_sheet[sheet], sheet[0], zone)]
+
+
+def attempts_used(found: Sequence[Version]) -> list[int]:
+    """How many had been used once each was made. A reissued sheet starts the count again."""
+    used: dict[int, set[int | str]] = {}
+    counts = []
+    for version in found:
+        used.setdefault(version.issue, set()).add(version.entry.sitting or version.entry.key)
+        counts.append(len(used[version.issue]))
+    return counts
 
 
 def _versions_of_sheet(entries: list[Entry], issue: int, zone: tzinfo | None) -> list[Version]:

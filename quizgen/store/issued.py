@@ -85,6 +85,9 @@ class IssuedSet:
         pairs = zip(self.problems, self.labels)
         return {name: (problem, part) for problem, names in pairs for name, part in zip(names, problem.parts)}
 
+    def labels_on(self, sheet: Sheet) -> list[str]:
+        return [name for item in sheet.items for name in self.labels[item.problem]]
+
     def out_of(self, sheet: Sheet) -> Q:
         return sum([self.problems[item.problem].points for item in sheet.items], Q(0))
 

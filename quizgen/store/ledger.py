@@ -1,14 +1,20 @@
 """grades/ledger.sqlite: everything that was handed in, and what was later decided about it. No row ever changes."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from quizgen.errors import InputError, Place
 from quizgen.files.keeping import digest
+
+from .decisions import Decision
+from .desk import check_format, database_faults
+from .manifest import Item
 
 LEDGER = "ledger.sqlite"
 FORMAT = 1
@@ -26,8 +32,10 @@ _WAIT = 60  # seconds for another writer, whose transactions are all short
 _TABLES = {
     "entries": "key TEXT NOT NULL UNIQUE, student TEXT NOT NULL, content TEXT NOT NULL",
     "events": "content TEXT NOT NULL",
+    "decisions": "content TEXT NOT NULL",
     "owner": "set_id TEXT NOT NULL",
 }
+_Row = TypeVar("_Row")
 
 
 class Claim(msgspec.Struct, omit_defaults=True, gc=False):
@@ -46,6 +54,14 @@ class Source(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     absolute: str
     relative: str
+
+
+class Redrawn(msgspec.Struct, frozen=True, gc=False):
+    """The numbers of a further attempt at a served sheet, in place of those in the manifest."""
+
+    number: int  # of the sitting that they were drawn for
+    items: list[Item]
+    corrections: int  # how many the set had had by then
 
 
 class Entry(msgspec.Struct, omit_defaults=True, gc=False):
@@ -75,6 +91,9 @@ class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     merged: bool = False
     vouched: bool = True  # false for a file in a pile, where neither a sheet nor a platform shows who sent it
     state: str = STANDS
+    sitting: int = 0  # of served work; the entries of one sitting use one attempt between them
+    collected: bool = False  # it was only saved, and time ran out
+    redrawn: Redrawn | None = None
 
     @property
     def place(self) -> Place:
@@ -83,6 +102,11 @@ class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     @property
     def about(self) -> tuple[str, ...]:
         return self.concerns or (self.student,)
+
+    @property
+    def redraw(self) -> int:
+        """Which numbers it answers: 0 for those in the manifest."""
+        return self.redrawn.number if self.redrawn else 0
 
 
 class Event(msgspec.Struct, omit_defaults=True, gc=False):
@@ -108,18 +132,58 @@ class Ledger:
     def __init__(self, folder: Path, set_id: str, now: str = "") -> None:
         self.path, self.set, self.now = folder / LEDGER, set_id, now
         self.overridden: dict[str, tuple[str, ...]] = {}
-        self._unsaved_entries: list[tuple[str, str, str]] = []
-        self._unsaved_events: list[tuple[str]] = []
-        entries, events = self._read() if self.path.exists() else ([], [])
-        self.entries = {entry.key: entry for entry in entries}
+        self.entries: dict[str, Entry] = {}
+        self.about: dict[str, list[Entry]] = {}  # by student
+        self.decisions: list[Decision] = []
+        self.decided: dict[str, list[Decision]] = {}  # by student
+        self.batch = 1
+        self._unsaved_entries: list[Entry] = []
+        self._unsaved_events: list[Event] = []
+        self._read_to = dict.fromkeys(_TABLES, 0)
+        self._kept_open: sqlite3.Connection | None = None
+        self.catch_up()
+
+    def catch_up(self) -> set[str]:
+        """Take in the rows that have been written since the last look. Returns whom they are about."""
+        if not self.path.exists():
+            return set()
+        with self._transaction("DEFERRED") as database:
+            tables = self._tables(database)
+            read_to = dict(self._read_to)
+
+            def rows(table: str, model: type[_Row]) -> list[_Row]:
+                query = f"SELECT number, content FROM {table} WHERE number > ? ORDER BY number"
+                if not (found := database.execute(query, (read_to[table],)).fetchall() if table in tables else []):
+                    return []
+                read_to[table] = found[-1][0]
+                return msgspec.json.decode(f"[{','.join(row for _, row in found)}]", type=list[model])  # type: ignore[valid-type]
+
+            entries, events, decisions = rows("entries", Entry), rows("events", Event), rows("decisions", Decision)
+        self._read_to = read_to
+        for entry in entries:
+            self._hold(entry)
         for event in events:
             self._apply(event)
-        self.batch = 1 + max([0, *(entry.batch for entry in entries), *(event.batch for event in events)])
+        for decision in decisions:
+            self.decisions.append(decision)
+            self.decided.setdefault(decision.student, []).append(decision)
+        self.batch = max([self.batch, *(own.batch + 1 for own in entries), *(own.batch + 1 for own in events)])
+        changed = [*entries, *(self.entries[own.key] for own in events if own.key in self.entries)]
+        return {who for own in changed for who in own.about} | {own.student for own in decisions}
 
     def add(self, entry: Entry) -> None:
+        if self._hold(self._stamped(entry)):
+            self._unsaved_entries.append(replace(entry))
+
+    def _stamped(self, entry: Entry) -> Entry:
         entry.batch, entry.received = entry.batch or self.batch, entry.received or self.now
-        if self.entries.setdefault(entry.key, entry) is entry:
-            self._unsaved_entries.append((entry.key, entry.student, msgspec.json.encode(entry).decode()))
+        return entry
+
+    def _hold(self, entry: Entry) -> bool:
+        if is_new := self.entries.setdefault(entry.key, entry) is entry:
+            for who in entry.about:
+                self.about.setdefault(who, []).append(entry)
+        return is_new
 
     def note(
         self,
@@ -130,7 +194,7 @@ class Ledger:
         entries: tuple[str, ...] = (),
     ) -> None:
         self._apply(event := Event(kind, key, self.batch, self.now, source, day_first, entries))
-        self._unsaved_events.append((msgspec.json.encode(event).decode(),))
+        self._unsaved_events.append(event)
 
     def standing(self) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.state == STANDS]
@@ -139,12 +203,35 @@ class Ledger:
         """All or nothing, and on the disk when it returns."""
         if self.path.exists() and not self._unsaved_entries and not self._unsaved_events:
             return
-        with self._transaction("IMMEDIATE") as database:
-            if not self._is_set_up(database):
-                self._set_up(database)
-            database.executemany("INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?)", self._unsaved_entries)
-            database.executemany("INSERT INTO events VALUES (NULL, ?)", self._unsaved_events)
+        self.write(self._unsaved_entries, self._unsaved_events)
         self._unsaved_entries, self._unsaved_events = [], []
+
+    def write(
+        self, entries: Sequence[Entry] = (), events: Sequence[Event] = (), decisions: Sequence[Decision] = ()
+    ) -> None:
+        """Straight to the disk. The rows show here only after `catch_up`, so never unless they are safe."""
+        rows = [(own.key, own.student, _text(self._stamped(own))) for own in entries]
+        with self._transaction("IMMEDIATE") as database:
+            self._set_up(database)
+            database.executemany("INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?)", rows)
+            for table, added in (("events", events), ("decisions", decisions)):
+                database.executemany(f"INSERT INTO {table} VALUES (NULL, ?)", [(_text(own),) for own in added])
+
+    def keep_open(self) -> None:
+        """For a server, which looks and writes often."""
+        with self._faults():
+            self._kept_open = self._connect()
+            self._kept_open.execute("PRAGMA journal_mode = PERSIST")  # quicker than deleting it each time
+
+    def version(self) -> int:
+        """While it is kept open, this changes whenever another process has written."""
+        with self._faults():
+            return self._kept_open.execute("PRAGMA data_version").fetchone()[0] if self._kept_open else 0
+
+    def close(self) -> None:
+        if self._kept_open:
+            self._kept_open.close()
+            self._kept_open = None
 
     def _apply(self, event: Event) -> None:
         if event.kind == OVERRIDDEN:
@@ -160,50 +247,43 @@ class Ledger:
         entry.merged |= event.kind == MERGED
         entry.vouched |= event.kind == VOUCHED
 
-    def _read(self) -> tuple[list[Entry], list[Event]]:
-        def rows(table: str) -> str:
-            return f"[{','.join(row for (row,) in database.execute(f'SELECT content FROM {table} ORDER BY number'))}]"
-
-        with self._transaction("DEFERRED") as database:
-            if not self._is_set_up(database):
-                return [], []
-            return (
-                msgspec.json.decode(rows("entries"), type=list[Entry]),
-                msgspec.json.decode(rows("events"), type=list[Event]),
-            )
-
-    def _is_set_up(self, database: sqlite3.Connection) -> bool:
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            cause = f"has format {version}, and this quizgen reads format {FORMAT}"
-            raise InputError(cause, "Upgrade quizgen.", self.path)
-        if version and database.execute("SELECT set_id FROM owner").fetchone() != (self.set,):
+    def _tables(self, database: sqlite3.Connection) -> set[str]:
+        """Those that are there so far."""
+        if not check_format(database, FORMAT, self.path):
+            return set()
+        if database.execute("SELECT set_id FROM owner").fetchone() != (self.set,):
             raise InputError("holds the grades of another set", "Choose another folder with --out.", self.path.parent)
-        return bool(version)
+        return {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
     def _set_up(self, database: sqlite3.Connection) -> None:
-        for table, columns in _TABLES.items():
-            database.execute(f"CREATE TABLE {table} (number INTEGER PRIMARY KEY, {columns})")
+        there = self._tables(database)
+        for table in [table for table in _TABLES if table not in there]:
+            database.execute(f"CREATE TABLE {table} (number INTEGER PRIMARY KEY, {_TABLES[table]})")
             for change in ("UPDATE", "DELETE"):
                 database.execute(
                     f"CREATE TRIGGER no_{change}_{table} BEFORE {change} ON {table} "
                     "BEGIN SELECT RAISE(ABORT, 'the ledger is only added to'); END"
                 )
-        database.execute("CREATE INDEX by_student ON entries (student)")
-        database.execute("INSERT INTO owner VALUES (NULL, ?)", (self.set,))
-        database.execute(f"PRAGMA user_version = {FORMAT}")
+        if not there:
+            database.execute("CREATE INDEX by_student ON entries (student)")
+            database.execute("INSERT INTO owner VALUES (NULL, ?)", (self.set,))
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, timeout=_WAIT, isolation_level=None, check_same_thread=False)
+
+    def _faults(self) -> AbstractContextManager[None]:
+        mend = "Restore it from a backup, or move its folder aside and grade every submission again."
+        return database_faults(self.path, mend)
 
     @contextmanager
     def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
         """SQLite's usual journal is kept, since it leaves one whole file between transactions."""
-        try:
-            with closing(sqlite3.connect(self.path, timeout=_WAIT, isolation_level=None)) as database:
-                database.execute(f"BEGIN {kind}")
-                yield database
-                database.execute("COMMIT")
-        except sqlite3.OperationalError as error:
-            mend = "Close any program that has it open, and check the permissions and the free space."
-            raise InputError(f"cannot be used: {error}", mend, self.path) from None
-        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-            mend = "Restore it from a backup, or move its folder aside and grade every submission again."
-            raise InputError(f"is damaged: {error}", mend, self.path) from None
+        kept = self._kept_open
+        with self._faults(), nullcontext(kept) if kept else closing(self._connect()) as database, database:
+            database.execute(f"BEGIN {kind}")
+            yield database
+
+
+def _text(row: msgspec.Struct) -> str:
+    return msgspec.json.encode(row).decode()

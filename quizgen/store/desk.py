@@ -1,0 +1,105 @@
+"""grades/serving.sqlite: what a server must remember that is no grade, such as links and work in progress.
+
+Unlike the ledger's, its rows change. One server writes it, and any command may read it.
+"""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from quizgen.errors import InputError
+
+DESK = "serving.sqlite"
+FORMAT = 1
+_Row = TypeVar("_Row")
+
+
+class Unwritable(InputError):
+    """A database cannot take a change, as on a full disk. None of the change was kept."""
+
+
+@contextmanager
+def database_faults(path: Path, if_damaged: str) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        mend = "Close any program that has it open, and check the permissions and the free space."
+        raise Unwritable(f"cannot be used: {error}", mend, path) from None
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        raise InputError(f"is damaged: {error}", if_damaged, path) from None
+
+
+def check_format(database: sqlite3.Connection, known: int, path: Path) -> int:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > known:
+        raise InputError(f"has format {version}, and this quizgen reads format {known}", "Upgrade quizgen.", path)
+    return version
+
+
+class Desk:
+    """Named shelves of rows, in a file that only its owner can read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if not path.exists():
+            path.touch(0o600)
+        with self.faults():
+            self.database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            # With a write-ahead log a change costs one flush to the disk, and no reader holds it up.
+            self.database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+            if not check_format(self.database, FORMAT, path):
+                self.database.executescript(
+                    "CREATE TABLE IF NOT EXISTS rows (shelf TEXT, key TEXT, content BLOB, PRIMARY KEY (shelf, key)); "
+                    f"PRAGMA user_version = {FORMAT}"
+                )
+
+    @contextmanager
+    def faults(self) -> Iterator[None]:
+        with database_faults(self.path, "Restore it from a backup."):
+            yield
+
+    def close(self) -> None:
+        self.database.close()
+
+
+class Shelf(Mapping[str, _Row], Generic[_Row]):
+    """Rows by key, read from memory. A change is on the disk before it shows."""
+
+    def __init__(self, desk: Desk, name: str, model: type[_Row]) -> None:
+        self._desk, self._name = desk, name
+        with desk.faults():
+            rows = desk.database.execute("SELECT key, content FROM rows WHERE shelf = ? ORDER BY rowid", (name,))
+            self._rows = {key: msgspec.json.decode(content, type=model) for key, content in rows}
+
+    def __getitem__(self, key: str) -> _Row:
+        return self._rows[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __setitem__(self, key: str, row: _Row) -> None:
+        self.change({key: row})
+
+    def change(self, rows: Mapping[str, _Row | None]) -> None:
+        """All or nothing. None removes a row."""
+        if not (rows := {key: row for key, row in rows.items() if row != self._rows.get(key)}):
+            return
+        kept = {key: row for key, row in rows.items() if row is not None}
+        gone, database = rows.keys() - kept.keys(), self._desk.database
+        with self._desk.faults(), database:
+            database.execute("BEGIN IMMEDIATE")
+            database.executemany(
+                "INSERT INTO rows VALUES (?, ?, ?) ON CONFLICT (shelf, key) DO UPDATE SET content = excluded.content",
+                [(self._name, key, msgspec.json.encode(row)) for key, row in kept.items()],
+            )
+            database.executemany("DELETE FROM rows WHERE shelf = ? AND key = ?", [(self._name, key) for key in gone])
+        self._rows |= kept
+        for key in gone:
+            del self._rows[key]
