@@ -35,7 +35,7 @@
 {{ "#grid(columns: (1fr, auto), align: horizon)[" if beside else "" }}
 {% if question.rows %}
 #data({{ 1 + question.columns|length + tabled|length }}, [Row],
-{%- for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}{% for part in tabled %}[Answer ({{ part.letter }})],{% endfor %}
+{%- for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}{% for part in tabled %}[Answer ({{ part.letter }}): ${{ part.symbol|formula }}$],{% endfor %}
 {%- for row in question.rows %}soft[{{ loop.index }}],{% for cell in row %}[{{ cell|typst(true) }}],{% endfor %}{{ "slot(width: 20mm)," * tabled|length }}{% endfor %})
 {% endif %}
 {{ "][" if beside else "" }}{{ figures(question.figures) }}{{ "]" if beside else "" }}

@@ -1,3 +1,6 @@
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 from hypothesis import settings
 
@@ -8,3 +11,20 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def drivers():
+    """Starts each browser when a test first asks for it."""
+    from browsers import BROWSERS
+
+    with ExitStack() as running:
+        yield cache(lambda name: running.enter_context(BROWSERS[name]()))
+
+
+@pytest.fixture(params=["chromium", "firefox", "webkit"])
+def tab(request, drivers):
+    from browsers import Tab
+
+    yield (tab := Tab(drivers(request.param)))
+    tab.run("try { localStorage.clear() } catch {}")

@@ -45,6 +45,14 @@ UPDATE = """
       - {answer: J_new, ask: 'New loss?'}
 """
 UPDATE_KEY = ["2, -3, 2", "17/6", "1.5, -2.5, 1", "19/12"]
+TABLED = (
+    UPDATE
+    + """      - ask: Which
+        options: [{text: this, correct: yes}, {text: that, mistake: no-rate, why: Not so.}]
+        shuffle: false
+    table: {y: Response, F: Prediction}
+"""
+)
 # Three parts of a point each, none of which follows from another.
 THREE = """
     title: Three

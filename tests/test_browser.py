@@ -7,18 +7,9 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
-from support import BANKS, ROOT, UPDATE, UPDATE_KEY, issue, outcome, program, read_rows, typed_cases, write, write_rows
+from support import BANKS, ROOT, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, typed_cases, write, write_rows
 
 import quizgen
-
-TABLED = (
-    UPDATE
-    + """      - ask: Which
-        options: [{text: this, correct: yes}, {text: that, mistake: no-rate, why: Not so.}]
-        shuffle: false
-    table: {y: Response, F: Prediction}
-"""
-)
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +39,12 @@ def visit(page, path):
     page.goto(Path(path).resolve().as_uri())
 
 
-def assert_usable(page):
+def assert_usable(page, dark_too=True):
     violations = Axe().run(page).response["violations"]
+    if dark_too:
+        page.emulate_media(color_scheme="dark")
+        violations += Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
+        page.emulate_media(color_scheme="light")
     assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page is wider than a phone"
 
@@ -177,10 +172,21 @@ def test_every_built_in_problem_and_the_report_are_usable_on_a_phone(page):
     folder = quizgen.generate(BANKS, "set", seed="s").folder
     visit(page, next(folder.glob("worksheets/*")))
     assert page.locator("svg polyline").count() == 0, "a worksheet shows no fitted curve"
-    assert_usable(page)
+    assert_usable(page, dark_too=False)
     for path in (next(folder.glob("keys/*")), quizgen.demo().pages["the class report"]):
         visit(page, path)
-        assert_usable(page)
+        assert_usable(page, dark_too=path.name == "report.html")
+
+
+def test_figures_show_in_the_dark_and_paper_stays_light(page):
+    visit(page, next(quizgen.generate(["stumps/two-rounds", "tuning/given-trees"], "set").folder.glob("keys/*")))
+    brightness = """(shapes) => shapes.map((it) => getComputedStyle(it)).map((style) => (style.fill === 'none' ||
+        style.stroke !== 'none' ? style.stroke : style.fill).match(/\\d+/g).reduce((sum, own) => sum + own / 3, 0))"""
+    ink, ground = page.locator("svg :is(text, circle, polyline, .residuals)"), page.locator("svg > rect:first-child")
+    page.emulate_media(color_scheme="dark")
+    assert min(ink.evaluate_all(brightness)) > 150 and max(ground.evaluate_all(brightness)) < 40
+    page.emulate_media(media="print")
+    assert max(ink.evaluate_all(brightness)) < 110 and min(ground.evaluate_all(brightness)) > 250
 
 
 def test_all_banks_fit_in_one_small_practice_page(page):

@@ -57,6 +57,7 @@ class Controls(NamedTuple):
     by_row: bool = False  # whether the boxes may go in the data table, if it has as many rows
     rule: str = ""  # how it is marked, where the sheet must say
     rounded: bool = False  # whether the sheet's rule on rounding applies
+    units: str = ""  # a pattern for any that may follow a number
 
 
 class WorkedKey(NamedTuple):

@@ -137,7 +137,7 @@ class NumberPart(Part):
     def controls(self, variant: Variant) -> Controls:
         length = len(rows(variant.values[self.answer]))
         fields = self.labels or (_ordinals(length) if length > 1 else ("",))
-        return Controls(fields, by_row=length > 1 and not self.labels, rounded=True)
+        return Controls(fields, by_row=length > 1 and not self.labels, rounded=True, units=self.units)
 
     def worked_key(self, variant: Variant) -> WorkedKey:
         return WorkedKey(f"${equals(variant.values[self.answer], variant.problem.places).removeprefix('= ')}$")

@@ -16,6 +16,7 @@ from quizgen.steps.notation import BREAK
 
 _HOLE = "\ue000"  # stands for a formula while the Markdown around it is converted
 _CONVERTER = LatexToMathML(fancy_error=False)
+_UPRIGHT = re.compile(r"<mi>(?![A-Za-zα-μξ-ωϑϕϵ]</mi>)")  # ν too, since slanted it is a v in many text fonts
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|\n]|^\s|^[-+#=~]|^\d+[.)]")
 _TEX_FOR_MARKDOWN = {
     BREAK: "",
@@ -80,8 +81,14 @@ def mathml(tex: str, display: bool = False) -> str:
 def wrapping_mathml(tex: str, display: bool = False, style: str = "") -> str:
     """Browsers do not wrap MathML, so a long formula becomes several with a chance to break between them."""
     if display or BREAK not in tex:
-        return mathml(style + tex.replace(BREAK, ""), display)
-    return "<wbr/>".join(mathml(style + piece) for piece in _standalone_pieces(tex))
+        return _for_a_page(style + tex.replace(BREAK, ""), display)
+    return "<wbr/>".join(_for_a_page(style + piece) for piece in _standalone_pieces(tex))
+
+
+@lru_cache(maxsize=65536)
+def _for_a_page(tex: str, display: bool = False) -> str:
+    """The style sheet slants letters in the text's own font, and so must be told which names stay upright."""
+    return _UPRIGHT.sub('<mi mathvariant="normal">', mathml(tex, display))
 
 
 def _standalone_pieces(tex: str) -> list[str]:

@@ -20,9 +20,11 @@ from quizgen.store.issued import label
 from .figures import Figure, problem_figures
 from .markup import literal_markdown, to_html
 
+_MOST_REPEATED = 5  # columns of data beside a part's boxes
+
 
 class Ask(NamedTuple):
-    """A part. `fields` names each box of a numeric answer; `in_table` puts those boxes in the data table."""
+    """A part. `fields` names each box of a numeric answer; `in_table` says that each row of the data has one."""
 
     label: str
     letter: str
@@ -35,6 +37,9 @@ class Ask(NamedTuple):
     options: tuple[tuple[str, str], ...]
     several: bool  # whether more than one option may be taken
     effort: int  # how many steps it takes, for the room to leave on paper
+    units: str  # a pattern for any that may follow a number
+    symbol: str  # the TeX for what is asked
+    beside: tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]  # the headings and rows to show beside a row's box
 
 
 class Question(NamedTuple):
@@ -52,8 +57,8 @@ class Question(NamedTuple):
 
     @property
     def tabled(self) -> tuple[str, ...]:
-        """The labels of the parts that are answered in the table."""
-        return tuple([part.label for part in self.parts if part.in_table])
+        """The parts with boxes in the data table: none. A stored set may hold a macros.html that asks."""
+        return ()
 
 
 class Answer(NamedTuple):
@@ -97,6 +102,9 @@ def question(variant: Variant, position: int = 0) -> Question:
     problem, values = variant.problem, variant.values
     general, own = stated_conventions(variant)
     table = _table(variant) if problem.table else []
+    columns = tuple([heading.fill(values) for heading in problem.table.values()])
+    repeated = len(columns) if len(columns) <= _MOST_REPEATED else 0
+    beside = columns[:repeated], tuple([tuple(row[:repeated]) for row in table])
     controls = [part.controls(variant) for part in problem.parts]
     parts = [
         Ask(
@@ -107,10 +115,13 @@ def question(variant: Variant, position: int = 0) -> Question:
             points_phrase(part.points),
             (*own[part.index], shown.rule) if shown.rule else tuple(own[part.index]),
             shown.fields,
-            shown.by_row and len(shown.fields) == len(table),
+            in_table := shown.by_row and len(shown.fields) == len(table),
             shown.options,
             shown.several,
             len(nodes),
+            shown.units,
+            problem.symbols.get(part.answer, ""),
+            beside if in_table else ((), ()),
         )
         for part, shown, nodes in zip(problem.parts, controls, steps_by_part(problem))
     ]
@@ -120,7 +131,7 @@ def question(variant: Variant, position: int = 0) -> Question:
         problem.title,
         points_phrase(problem.points),
         problem.statement.fill(values),
-        tuple([heading.fill(values) for heading in problem.table.values()]),
+        columns,
         table,
         problem_figures(variant, solved=False) if problem.figures else [],
         [

@@ -15,7 +15,8 @@ const readNumber = (() => {
     [/\\/g, ""],
   ];
   const WORDS = /^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?|leaf|leaves)\.?$|^round\b(?= \d+$)|\(?\b(?:to )?\d ?d\.?p\.?\)?$/g;
-  const DATE = /^(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d)$/;
+  const DAY = "(?:0?[1-9]|[12]\\d|3[01])";
+  const DATE = new RegExp(`^(?:(?:19|20)\\d\\d([-/.])\\d\\d?\\1\\d\\d?|${DAY}([-/.])${DAY}\\2(?:19|20)\\d\\d|${DAY}([/.])${DAY}\\3\\d\\d)$`);
   const FUNCTIONS = new Map([["ln", Math.log], ["log", Math.log], ["exp", Math.exp], ["sqrt", Math.sqrt]]);
 
   // Unicode keeps each script's digits together, from zero to nine.

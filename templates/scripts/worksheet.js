@@ -1,82 +1,92 @@
-const form = document.getElementById("sheet");
-const stamp = JSON.parse(form.dataset.stamp);
-const storageKey = `quizgen:${stamp.set}:${stamp.sheet}`;
+{% include "scripts/answering.js" %}
+// Keeps a sheet's answers in this browser, and hands them over as a file or as text.
+const sheet = document.getElementById("sheet");
+const stamp = JSON.parse(sheet.dataset.stamp);
+const answersKey = `quizgen:${stamp.set}:${stamp.sheet}`;
+const takenKey = `${answersKey}:taken`;
 const notice = document.getElementById("status");
-const parts = new Map();
-for (const label of form.querySelectorAll(".ask")) parts.set(label.id.slice("ask-".length), []);
-for (const input of form.querySelectorAll("input")) parts.get(input.name).push(input);
+const textBox = document.getElementById("text");
+const form = answerForm(sheet, { onChange: save });
+const NOT_KEPT = "This browser will not keep what you type. Download your answers before you close or reload this page.";
+const STALE = {
+  download: "You have changed your answers since you downloaded them. Download them again, and hand in the new file.",
+  copy: "You have changed your answers since you copied them. Copy them again, and hand in the new text.",
+};
+let isKept = store.write(answersKey, store.read(answersKey));
+let taken = store.read(takenKey); // how the answers last left this page, and what they were then
 
-function answerOf(inputs) {
-  if (inputs[0].type !== "text") return inputs.filter((input) => input.checked).map((input) => input.value).join(", ");
-  return inputs.length > 1 ? inputs.map((input) => input.value.trim()) : inputs[0].value.trim();
+// It stays at the top of the screen, wherever the student is typing.
+const banner = Object.assign(document.createElement("p"), { className: "banner screen" });
+banner.setAttribute("role", "alert");
+sheet.parentElement.prepend(banner);
+
+const isTaken = () => taken.answers === JSON.stringify(form.answers());
+
+function showState() {
+  const words = [isKept ? "" : NOT_KEPT, taken.how && !isTaken() ? STALE[taken.how] : ""].join(" ").trim();
+  if (banner.textContent !== words) banner.textContent = words;
+  for (const promise of document.querySelectorAll(".if-kept")) promise.hidden = !isKept;
+  document.getElementById("progress").textContent = form.progress();
+  if (isTaken()) return;
+  notice.textContent = STALE[taken.how] ?? "";
+  textBox.hidden = true;
 }
 
-function unfinished() {
-  return [...parts].filter(([, inputs]) => [answerOf(inputs)].flat().includes("")).map(([label]) => label);
-}
-
-function showProgress() {
-  document.getElementById("progress").textContent = `${parts.size - unfinished().length} of ${parts.size} parts answered.`;
+function save(label) {
+  // Only this part is written, so that another tab's work stays. After a failure, the others are missing too.
+  const changed = isKept ? { [label]: form.answerOf(label) } : form.answers();
+  isKept = store.write(answersKey, { ...store.read(answersKey), ...changed });
+  showState();
 }
 
 function restore() {
-  const saved = store.read(storageKey);
-  for (const [label, inputs] of parts) {
-    const values = [saved[label] ?? ""].flat();
-    inputs.forEach((input, at) => {
-      if (input.type === "text") input.value = values[at] ?? "";
-      else input.checked = values[0].split(", ").includes(input.value);
-    });
-  }
-  showProgress();
+  taken = store.read(takenKey);
+  form.fill(store.read(answersKey));
+  showState();
 }
 
 function answerFile() {
-  const answers = Object.fromEntries([...parts].map(([label, inputs]) => [label, answerOf(inputs)]));
-  return JSON.stringify({ quizgen: stamp.quizgen, ...stamp, saved: new Date().toISOString(), answers });
+  return JSON.stringify({ quizgen: stamp.quizgen, ...stamp, saved: new Date().toISOString(), answers: form.answers() });
 }
 
-function report(done) {
-  const open = unfinished();
-  notice.textContent = done + (open.length ? ` Still unfinished: ${open.join(", ")}.` : "");
+// Part of the sheet's token tells apart ids that a file name would make alike.
+function fileName() {
+  const student = [...stamp.student.replace(/[^\p{L}\p{M}\p{N}_-]+/gu, "-")].slice(0, 40).join("");
+  return `answers-${student}${stamp.issue > 1 ? `-issue${stamp.issue}` : ""}-${stamp.set}${stamp.sheet.slice(0, 4)}.json`;
 }
 
-form.addEventListener("input", ({ target }) => {
-  const saved = { ...store.read(storageKey), [target.name]: answerOf(parts.get(target.name)) };
-  if (!store.write(storageKey, saved)) notice.textContent = "This browser will not keep your answers. Download them before you close the page.";
-  document.getElementById("text").hidden = true;
-  showProgress();
-});
-form.addEventListener("submit", (event) => event.preventDefault());
-
-// Enter moves to the next box of the same answer, which in a table is the one below.
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.target.type !== "text") return;
-  event.preventDefault();
-  const order = [...parts.values()].flat();
-  order[order.indexOf(event.target) + 1]?.focus();
-});
+function report(how, done) {
+  taken = { how, answers: JSON.stringify(form.answers()) };
+  store.write(takenKey, taken);
+  showState();
+  notice.replaceChildren(...form.warnings(), Object.assign(document.createElement("p"), { textContent: done }));
+  notice.parentElement.scrollIntoView({ block: "end" });
+}
 
 document.getElementById("download").addEventListener("click", () => {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([answerFile() + "\n"], { type: "application/json" }));
-  link.download = `answers-${stamp.student.replace(/[^\w-]+/g, "-")}-${stamp.set}.json`;
+  link.download = fileName();
   link.click();
-  report(`Downloaded ${link.download}. Hand in that file.`);
+  report("download", `Downloaded ${link.download}. Hand in that file.`);
 });
 
 document.getElementById("copy").addEventListener("click", async () => {
-  const box = document.getElementById("text");
-  box.value = answerFile();
-  box.hidden = false;
+  textBox.value = answerFile();
+  textBox.hidden = false;
   try {
-    await navigator.clipboard.writeText(box.value);
-    report("Copied. Paste it into the form, unchanged.");
+    await navigator.clipboard.writeText(textBox.value);
+    report("copy", "Copied. Paste it into the form, unchanged.");
   } catch {
-    box.select();
-    report("Copy the selected text, and paste it into the form, unchanged.");
+    textBox.select();
+    report("copy", "Copy the selected text, and paste it into the form, unchanged.");
   }
 });
 
-addEventListener("storage", (event) => event.key === storageKey && restore());
+sheet.addEventListener("submit", (event) => event.preventDefault());
+addEventListener("storage", ({ key }) => isKept && [answersKey, takenKey].includes(key) && restore());
+addEventListener("beforeunload", (event) => {
+  const hasWork = Object.values(form.answers()).flat().some(Boolean);
+  if (!isKept && hasWork && !isTaken()) event.preventDefault();
+});
 restore();

@@ -1,0 +1,4 @@
+{# All that `answerForm` needs. #}
+{% include "scripts/reader.js" %}
+{% include "scripts/readings.js" %}
+{% include "scripts/form.js" %}
