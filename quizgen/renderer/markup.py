@@ -20,7 +20,7 @@ _UPRIGHT = re.compile(r"<mi>(?![A-Za-zα-μξ-ωϑϕϵ]</mi>)")  # ν too, since
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|\n]|^\s|^[-+#=~]|^\d+[.)]")
 _TEX_FOR_MARKDOWN = {
     BREAK: "",
-    r"\,": r"\thinspace ",
+    r"\,": r"\ ",
     r"\;": r"\ ",
     r"\:": r"\ ",
     r"\!": "",
@@ -29,13 +29,17 @@ _TEX_FOR_MARKDOWN = {
     r"\|": r"\Vert ",
     r"\operatorname": r"\mathrm",
     "\\\\": "\\\\",
-    "<": r"\lt ",
-    ">": r"\gt ",
+    r"\lt": " < ",
+    r"\gt": " > ",
+    "<": " < ",
+    ">": " > ",
     "|": r"\vert ",
     "*": r"\ast ",
     "\n": " ",
 }
-_TEX_TRAPS = re.compile("|".join(map(re.escape, _TEX_FOR_MARKDOWN)) + r"|(?<=[})\]])_")
+_TEX_TRAPS = re.compile(
+    "|".join(re.escape(own) + "(?![a-zA-Z])" * own[-1].isalpha() for own in _TEX_FOR_MARKDOWN) + r"|(?<=[})\]])_"
+)
 
 
 @cache
