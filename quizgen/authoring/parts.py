@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from quizgen import limits
 from quizgen.boosting.exact import Q
 from quizgen.engine.part import Part
 from quizgen.engine.scope import PLANTED_MISTAKE, PLANTED_STEP, Run
@@ -18,7 +19,7 @@ from .text import Text
 
 def points_of(source: Any, place: Place) -> Q:
     value = constant(source, place)
-    if not isinstance(value, Q) or not 0 <= value <= 10**6:
+    if not isinstance(value, Q) or not 0 <= value <= limits.POINTS:
         raise place.error("points must be a number from 0 to a million", "Correct it.")
     return value
 
@@ -46,7 +47,7 @@ class PartLoader:
             "index": self.index,
             "answer": self.spec.answer,
             "ask": self.text(self.spec.ask, "ask"),
-            "points": points_of(self.spec.points, self.place("points")),
+            "points": points_of(self.spec.points or "1", self.place("points")),
             "needs": frozenset([self.spec.answer]).intersection(self.known),
             "place": self.place(),
         }

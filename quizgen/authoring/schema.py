@@ -43,7 +43,7 @@ PartSpec: Any = msgspec.defstruct(
         ("ask", Prose),
         ("answer", Annotated[str, Meta(description="A drawn or step name.")], ""),
         ("type", Literal[*sorted({name for own in PART_TYPES for name in own.types})] | None, None),
-        ("points", Points, "1"),
+        ("points", Points | None, None),
         *{key[0]: key for own in reversed(PART_TYPES) for key in own.keys}.values(),
     ],
     bases=(Strict,),

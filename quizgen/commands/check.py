@@ -157,7 +157,7 @@ def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
                 f"{tiny / len(dealt):.0%} of variants"
             )
     commonest, times = Counter(map(part.gist, dealt)).most_common(1)[0]
-    if times / len(dealt) > (0.5 if part.has_number_key else 0.8):
+    if commonest and times / len(dealt) > (0.5 if part.has_number_key else 0.8):
         yield (
             f"part {part.letter}: the answer hardly varies and can be guessed ({commonest[:50]} in "
             f"{times / len(dealt):.0%} of variants)"

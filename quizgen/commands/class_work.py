@@ -1,5 +1,6 @@
 """Everything that a set's grades follow from: the manifest, the ledger, the rules and the overrides."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
@@ -32,6 +33,7 @@ from quizgen.store.sittings import Sitting, collection_time, entry_of, read_sitt
 from .common import AnyPath, check_private
 from .decided import OwnFiles, decide, rulings
 from .redrawing import Redrawer
+from .to_mark import MarkingFiles
 
 _NAME_THE_GRADES = "Run `quizgen grade` first, or say where the grades are with --grades."
 _CONTENTS = (GRADING, "gradebook.csv", "marks.csv", "review.csv", "lookalikes.csv", "feedback.csv", "report.html")
@@ -60,6 +62,8 @@ class ClassWork:
         self._check_sheets()
         self.registrar = Registrar(issued, self.directory)
         self.registrar.match_again(self.ledger)
+        self.marking_files = MarkingFiles(issued, self.ledger)
+        self.marking_files.take_own()
         self.redrawer = Redrawer(issued)
         # Saved work counts when time runs out, whether or not a server is running then.
         for who, sitting in read_sittings(target).items():
@@ -97,7 +101,7 @@ class ClassWork:
                 raise InputError(cause, "Restore the newest manifest.json.", self.ledger.path)
 
     def judge(self, reasons: Reasons) -> Judge:
-        return Judge(Grader(self.issued, self.overrides, reasons=reasons), self.rules)
+        return Judge(Grader(self.issued, self.overrides, reasons=reasons, markings=self.ledger.markings), self.rules)
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -147,12 +151,16 @@ class ClassWork:
     @cached_property
     def own_inputs(self) -> list[str]:
         """For each student, a digest of what bears on their grade alone."""
+        markings = defaultdict[str, list[tuple[str, str]]](list)
+        for answer, marking in self.ledger.markings.items():
+            markings[marking.student].append((answer, marking.version))
         return [
             key_of(
                 case.student,
                 [(own.key, own.batch, own.merged, own.vouched, own.day_first) for own in (*case.entries, *case.faults)],
                 repr((case.extension, self.overrides.get(case.student.id), case.rulings)),
                 {part: [own.key for own in seen] for part, seen in case.overridden.items()},
+                markings.get(case.student.id),
             )
             for case in self.cases
         ]

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from quizgen import limits
 from quizgen.grader.gradebook import hours_text, points_text
-from quizgen.grader.marks import BLANK, CARRIED, PARTIAL, REVIEW, RIGHT, UNREADABLE, WRONG, Mark
+from quizgen.grader.marks import BLANK, CARRIED, PARTIAL, PENDING, REVIEW, RIGHT, UNREADABLE, WRONG, Mark
 from quizgen.grader.outcome import OLD_SHEET, OVER_LIMIT, TOO_LATE, Outcome, Standing
 from quizgen.renderer.layouts import Layouts
+from quizgen.renderer.markup import literal_markdown
 from quizgen.renderer.pages import sheet_view
 from quizgen.renderer.views import solution
 from quizgen.store.issued import IssuedSet
@@ -19,8 +20,10 @@ _WORDS = {
     WRONG: "Not right",
     BLANK: "No answer",
     UNREADABLE: "Could not be read",
+    PENDING: "Not marked yet",
 }
 _WAITING = "This part scores {points} until your instructor has looked at it."
+_COMMENT = "The marker wrote: {comment}"
 _NOT_COUNTED = {
     TOO_LATE: "Another attempt came too late to earn anything.",
     OVER_LIMIT: "You handed in more attempts than are allowed, and the extra ones do not count.",
@@ -47,8 +50,10 @@ def _shown(mark: Mark) -> _Shown:
     if mark.verdict == UNREADABLE:
         waiting = _WAITING.format(points=points_text(mark.points, 2)) if mark.override is None else ""
         reasons = (f"{reasons[0][0].upper()}{reasons[0][1:]}. {waiting}".strip(),)
+    if mark.comment:
+        reasons = (*reasons, _COMMENT.format(comment=literal_markdown(mark.comment)))
     points = points_text(mark.points, 2), points_text(mark.out_of, 2)
-    answer = mark.answer[: limits.ANSWER_LENGTH]
+    answer = mark.answer[: limits.ANSWER_LENGTH if mark.verdict == UNREADABLE else limits.TEXT_LENGTH]
     return _Shown(
         mark.verdict, _WORDS[mark.verdict], answer, mark.read_as, *points, mark.mistakes, reasons, mark.override
     )

@@ -91,6 +91,7 @@ def grade(
             record.out_of = ""  # it was another column's
         if out_of is not None and not record.platform:
             raise InputError("--out-of scales a platform's upload, and there would be none", "Add --platform.")
+        paths = work.marking_files.take(paths, encoding)
         notes = admit(work.ledger, work.registrar, folder, paths, merge, replace, opening) if paths else []
         # Withholding is put on record before anything is written, and a release only afterwards.
         remember(folder, work.target, solutions is False or read_gradings(folder).withheld)
@@ -135,7 +136,8 @@ def write_grades(work: ClassWork, record: Record, progress: Progress, adding: bo
         cache.save(stage)
         write_tables(keeper, work, marked, standings, record)
         to_do = write_uploads(keeper, work, results, record)
-        notes = [*keeper.finish(), *_notes(work, standings), *to_do]
+        to_mark = list(work.marking_files.write(keeper, standings))
+        notes = [*keeper.finish(), *_notes(work, standings), *to_mark, *to_do]
         stage.write(GRADING, msgspec.json.encode(record))
     changes = gradebook.changes(work.record.rows, record.rows, list(issued.parts)) if work.record else None
     upload = target / upload_name(record.platform) if record.platform else None

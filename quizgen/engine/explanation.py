@@ -52,7 +52,7 @@ def steps_by_part(problem: Problem) -> list[list[Node]]:
     done: set[Node] = set()
     grouped = []
     for part in problem.parts:
-        grouped.append([node for node in problem.route(part.needs) if node not in done])
+        grouped.append([node for node in problem.route(part.needs) if node not in done and part.shows_working])
         done.update(grouped[-1])
     return grouped
 

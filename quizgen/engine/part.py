@@ -68,6 +68,13 @@ class WorkedKey(NamedTuple):
     steps: Sequence[tuple[str, list[Block]]] = ()
 
 
+class RubricItem(NamedTuple):
+    """One thing that a marker looks for, and the share of the part's points that it earns or costs."""
+
+    text: Text
+    share: Q
+
+
 class Assessment(NamedTuple):
     """What a part itself can say of an answer that is not right."""
 
@@ -87,12 +94,14 @@ class Part(ABC):
     points: Q
     needs: frozenset[str]
     place: Place
+    rubric: tuple[RubricItem, ...] = ()  # where a person marks it
 
     kind: ClassVar[str]  # names its layout, templates/parts/KIND.html
     types: ClassVar[tuple[str, ...]] = ()  # what a template writes after `type:`
     keys: ClassVar[tuple[tuple[str, Any, Any], ...]] = ()  # its own keys in a template: name, annotation and default
     priority: ClassVar[int] = 0  # of the types that claim a part, the highest has it
     has_number_key: ClassVar[bool] = False  # whether it is the value of `answer`, which mistakes must stay clear of
+    shows_working: ClassVar[bool] = True  # whether its key works the steps that it needs in the student's numbers
 
     @property
     def letter(self) -> str:
@@ -227,5 +236,5 @@ class Part(ABC):
         """What a student with these values would type: right for the variant's own, wrong for a mistake's."""
 
     def gist(self, variant: Variant) -> str:
-        """The right answer apart from any order on the sheet, to see whether it could be guessed."""
+        """The right answer apart from any order on the sheet, to see whether it could be guessed; or nothing."""
         return self.sample(variant, variant.values)

@@ -21,7 +21,8 @@ def check_compatible(old: Problem, new: Problem) -> None:
     asks = [part.ask.source for part in old.parts]
     for before, after in zip(old.parts, new.parts):
         if not after.can_replace(before):
-            raise after.place.error(f"part {after.letter} has changed its type or its number of options", _KEEP)
+            changed = "the order or number of its rubric's items" if before.rubric else "its number of options"
+            raise after.place.error(f"part {after.letter} has changed its type or {changed}", _KEEP)
         if after.ask.source != before.ask.source and after.ask.source in asks:
             raise after.place.error("the parts are in a new order", _KEEP)
     drawn = {node.name for node in old.draws}

@@ -11,7 +11,7 @@ from quizgen.store.ledger import STANDS, Entry
 from quizgen.store.manifest import Student, own_columns
 from quizgen.store.record import Review
 
-from .marks import Result
+from .marks import PENDING, Mark, Result
 from .outcome import EXCUSED, Outcome, Standing, time_text
 
 Rows = Iterator[list[str]]
@@ -24,12 +24,16 @@ def points_text(points: Q | None, places: int = 4) -> str:
     return "" if points is None else decimal(points, places)
 
 
+def _points_cell(mark: Mark) -> str:
+    return PENDING if mark.verdict == PENDING and mark.is_waiting else points_text(mark.points)
+
+
 def summary_row(result: Result, labels: list[str]) -> list[str]:
     marks = result.marks
     return [
         points_text(result.score),
         result.status,
-        *[points_text(marks[label].points) if label in marks else "" for label in labels],
+        *[_points_cell(marks[label]) if label in marks else "" for label in labels],
     ]
 
 
@@ -104,8 +108,8 @@ def mark_rows(result: Result) -> list[tuple[str, ...]]:
             label,
             as_text(mark.answer),
             as_text(mark.read_as),
-            mark.expected,
-            points_text(mark.points),
+            as_text(mark.expected),
+            "" if mark.verdict == PENDING and mark.is_waiting else points_text(mark.points),
             points_text(mark.out_of),
             mark.verdict,
             "; ".join(mark.mistakes),

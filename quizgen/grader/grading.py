@@ -10,23 +10,37 @@ from quizgen.errors import excerpt
 from quizgen.reading.typed import is_blank
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Sheet, Student
+from quizgen.store.markings import TO_MARK, Markings, answer_id
 from quizgen.store.overrides import EVERYONE, Override, Overrides
 from quizgen.store.record import Review, Work
 
 from .marking import mark_item
-from .marks import BLANK, GRADED, MISSING, REVIEW, RIGHT, UNREADABLE, Mark, Reasons, Result
+from .marks import BLANK, GRADED, MISSING, PENDING, REVIEW, RIGHT, Mark, Reasons, Result
+from .rubrics import marked_by_hand
 
 
 def score_of(marks: dict[str, Mark]) -> Q:
     return sum([mark.points for mark in marks.values()], ZERO)
 
 
+def _why_waiting(label: str, mark: Mark) -> str:
+    if mark.verdict == PENDING:
+        return f"pending: a person has yet to mark it, in {TO_MARK}/{label}.csv"
+    return f"cannot read '{excerpt(mark.answer)}': {mark.reasons[0]}"
+
+
 class Grader:
     """A student named in `reviews` gets the status review, whatever their answers."""
 
     def __init__(
-        self, issued: IssuedSet, overrides: Overrides, reviews: Sequence[Review] = (), reasons: Reasons = Reasons.NONE
+        self,
+        issued: IssuedSet,
+        overrides: Overrides,
+        reviews: Sequence[Review] = (),
+        reasons: Reasons = Reasons.NONE,
+        markings: Markings | None = None,
     ) -> None:
+        self.markings = {} if markings is None else markings
         self.issued, self.overrides, self.reasons = issued, overrides, reasons
         self.credit = issued.manifest.credit
         self._flagged = {review.student for review in reviews}
@@ -37,7 +51,7 @@ class Grader:
         sheet, marks = student.sheets[-1], dict[str, Mark]()
         if work:
             sheet = student.sheets[(work.issue or self.best_fit(student.sheets, work.answers)) - 1]
-            marks = self.marks(sheet, work.answers)
+            marks = self.marks(sheet, work.answers, student.id)
         elif not own.keys().isdisjoint(self.issued.parts):  # marks given by hand, as for work done on paper
             marks = self.marks(sheet, {})
         # An override for everyone does not give a score to a student who sent nothing.
@@ -45,9 +59,7 @@ class Grader:
             if label in marks:
                 marks[label] = replace(marks[label], points=override.points, override=override.note)
         reviews = [
-            Review(student.id, label, f"cannot read '{excerpt(mark.answer)}': {mark.reasons[0]}")
-            for label, mark in marks.items()
-            if mark.verdict == UNREADABLE and mark.override is None
+            Review(student.id, label, _why_waiting(label, mark)) for label, mark in marks.items() if mark.is_waiting
         ]
         if work and len(sheet.items) < len(self.issued.problems):
             reviews += [
@@ -74,13 +86,17 @@ class Grader:
             if label not in self.issued.parts and label.rstrip(ascii_lowercase) in blank and not is_blank(text)
         ]
 
-    def marks(self, sheet: Sheet, answers: dict[str, str]) -> dict[str, Mark]:
-        """What the answers earn by themselves."""
+    def marks(self, sheet: Sheet, answers: dict[str, str], student: str = "") -> dict[str, Mark]:
+        """What the answers earn by themselves, with any marks that a person gave this student's written ones."""
         marks: dict[str, Mark] = {}
         for item in sheet.items:
             problem, labels = self.issued.problems[item.problem], self.issued.labels[item.problem]
             typed = [answers.get(label, "") for label in labels]
             marks.update(zip(labels, mark_item(problem, item, typed, self.credit, self.reasons)))
+            for label, part, text in zip(labels, problem.parts, typed) if self.markings else ():
+                if part.rubric and (marking := self.markings.get(answer_id(student, label, sheet.issue, text))):
+                    variant = self.issued.variant(item) if self.reasons is Reasons.FULL else None
+                    marks[label] = marked_by_hand(marks[label], part, marking, variant)
         return marks
 
     def best_fit(self, sheets: Sequence[Sheet], answers: dict[str, str]) -> int:

@@ -17,7 +17,7 @@ from quizgen.store.manifest import Item
 
 from . import slips
 from .hypotheses import judge
-from .marks import BLANK, CARRIED, PARTIAL, RIGHT, UNREADABLE, WRONG, Mark, Reasons
+from .marks import BLANK, CARRIED, PARTIAL, PENDING, RIGHT, UNREADABLE, WRONG, Mark, Reasons
 from .reasons import Explainer
 from .script import Answer, Script
 
@@ -82,9 +82,11 @@ def _doubt(script: Script, answer: Answer, text: str, key: str) -> str:
 
 @per_problem
 def _first_look(problem: Problem, part: Part, text: str, key: str) -> tuple[Mark | None, list[Reading]]:
-    """The mark of an answer that is blank, unreadable or plainly right, and any readings that the key alone gives."""
+    """The mark of an answer that is blank, for a person, unreadable or plainly right, and any readings so far."""
     if is_blank(text):
         return Mark(text, "", part.printed_key(key, problem.places), ZERO, part.points, BLANK), []
+    if part.rubric:
+        return Mark(text, "", "", ZERO, part.points, PENDING), []
     try:
         readings = part.read_alone(text, key)
     except Unreadable as cause:

@@ -10,6 +10,7 @@ from quizgen.store.manifest import Sheet, Student
 from quizgen.store.record import Review
 
 RIGHT, CARRIED, PARTIAL, WRONG, BLANK, UNREADABLE = "right", "carried", "partial", "wrong", "blank", "unreadable"
+PENDING = "pending"  # until a person has marked it
 GRADED, REVIEW, MISSING = "graded", "review", "missing"
 
 
@@ -26,6 +27,12 @@ class Mark(Struct, frozen=True, gc=False):
     reasons: tuple[str, ...] = ()
     value: Any = None  # the numbers that were marked, where the student typed any
     override: str | None = None  # the instructor's note, where they set the points
+    comment: str = ""  # the marker's, on a written answer
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether its points are unknown until a person has looked at it."""
+        return self.verdict in (PENDING, UNREADABLE) and self.override is None
 
 
 class Reasons(Enum):

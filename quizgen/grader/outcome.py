@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     blanked: bool = False  # whether it leaves blank a part that the attempt before answered
     adjustments: tuple[Override, ...] = ()
     total: Override | None = None
+    written: tuple[tuple[str, int, str], ...] = ()  # each answer for a person to mark: its part, issue and text
 
     def has_fate(self, *fates: str) -> bool:
         """Whether any entry met one of these."""

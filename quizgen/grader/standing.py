@@ -18,7 +18,7 @@ from quizgen.store.rules import Extension, Lateness, due_for, lateness
 
 from .gradebook import hours_text, points_text
 from .grading import Grader, score_of
-from .marks import GRADED, MISSING, REVIEW, UNREADABLE, Result
+from .marks import BLANK, GRADED, MISSING, REVIEW, UNREADABLE, Result
 from .outcome import COUNTED, EXCUSED, OLD_SHEET, OVER_LIMIT, TOO_LATE, Outcome, Standing, time_text
 
 
@@ -90,8 +90,18 @@ class Judge:
                     and own.version.answers.keys() - counted.version.answers.keys()
                     for own in attempts[: counted.number - 1][-1:]
                 ),
+                written=self._written(allowed if self.rules.counts == BEST else [counted]),
             )
         return self._settled(case, counted, result._replace(reviews=reviews), outcome)
+
+    def _written(self, attempts: list[Attempt]) -> tuple[tuple[str, int, str], ...]:
+        found = {
+            (label, own.version.issue, own.result.marks[label].answer): None
+            for label in self.grader.issued.written
+            for own in attempts
+            if label in own.result.marks and own.result.marks[label].verdict != BLANK
+        }
+        return tuple(found)
 
     def versions(self, case: Case) -> list[Version]:
         def issue_of(entry: Entry) -> int:
@@ -194,7 +204,7 @@ class Judge:
             yield Review(student, labels[0] if len(labels) == 1 else "", reason)
         for label, seen in case.overridden.items():
             if label in marks and not any(own.answers.get(label) == version.answers.get(label) for own in seen):
-                earned = self.grader.marks(counted.result.sheet, version.answers)[label].points
+                earned = self.grader.marks(counted.result.sheet, version.answers, student)[label].points
                 if earned > marks[label].points:
                     yield _outdated_override(student, label, earned)
 
@@ -210,10 +220,10 @@ class Judge:
             yield Review(student, "", reason)
         for own in allowed if self.rules.counts == BEST else ():
             marks = own.result.marks
-            unread = {label: mark.out_of - mark.points for label, mark in marks.items() if mark.verdict == UNREADABLE}
-            unread = {label: more for label, more in unread.items() if marks[label].override is None}
+            unread = {label: mark.out_of - mark.points for label, mark in marks.items() if mark.is_waiting}
             if own is not counted and own.score + own.credit * sum(unread.values()) > counted.score:
-                reason = f"attempt {own.number} could be the best, but {', '.join(unread)} cannot be read in it"
+                state = "cannot be read" if UNREADABLE in (marks[label].verdict for label in unread) else "is pending"
+                reason = f"attempt {own.number} could be the best, but {', '.join(unread)} {state} in it"
                 yield Review(student, "", f"{own.version.entry.place}: {reason}")
 
     def _settled(self, case: Case, counted: Attempt | None, result: Result, outcome: Outcome) -> Standing:

@@ -45,3 +45,7 @@ RECHECK_LINE = "The first line of your working to check is the one for ${symbol}
 DECIDED_BY = "The choice is decided by {values}."
 OWN_ANSWERS_DECIDE = "Your own answer to {parts} points to another option."
 WORK_IT_OUT = "Working out ${symbol}$ shows which option holds."
+
+ITEM_MISSING = "The marker did not find this in your answer: {item}"
+ITEM_APPLIES = "The marker took points off for this: {item}"
+ITEMS_COSTLY = "Your answer lost points on {count} of the rubric's {items} items."

@@ -88,6 +88,11 @@ class IssuedSet:
     def labels_on(self, sheet: Sheet) -> list[str]:
         return [name for item in sheet.items for name in self.labels[item.problem]]
 
+    @cached_property
+    def written(self) -> list[str]:
+        """The labels of the parts that a person marks."""
+        return [name for name, (_, part) in self.parts.items() if part.rubric]
+
     def out_of(self, sheet: Sheet) -> Q:
         return sum([self.problems[item.problem].points for item in sheet.items], Q(0))
 

@@ -15,6 +15,7 @@ from quizgen.files.keeping import digest
 from .decisions import Decision
 from .desk import check_format, database_faults
 from .manifest import Item
+from .markings import Marking
 
 LEDGER = "ledger.sqlite"
 FORMAT = 1
@@ -27,6 +28,7 @@ VOUCHED = "vouched"  # the instructor passed its file by name
 FOUND = "found"  # it was read again, from another file
 DAY_FIRST = "day-first"  # a later copy of its table showed how the dates are written
 OVERRIDDEN = "overridden"  # of an override, not an entry: which entries there were when it was made
+MARKED = "marked"  # of a written answer, not an entry: what a person decided
 
 _WAIT = 60  # seconds for another writer, whose transactions are all short
 _TABLES = {
@@ -117,6 +119,7 @@ class Event(msgspec.Struct, omit_defaults=True, gc=False):
     source: Source | None = None
     day_first: bool | None = None
     entries: tuple[str, ...] = ()
+    marking: Marking | None = None
 
 
 def key_of(*content: object) -> str:
@@ -132,6 +135,8 @@ class Ledger:
     def __init__(self, folder: Path, set_id: str, now: str = "") -> None:
         self.path, self.set, self.now = folder / LEDGER, set_id, now
         self.overridden: dict[str, tuple[str, ...]] = {}
+        self.markings: dict[str, Marking] = {}  # the latest for each answer's id
+        self.marked_before: set[tuple[str, str]] = set()  # every id and version that there has been
         self.entries: dict[str, Entry] = {}
         self.about: dict[str, list[Entry]] = {}  # by student
         self.decisions: list[Decision] = []
@@ -169,7 +174,12 @@ class Ledger:
             self.decided.setdefault(decision.student, []).append(decision)
         self.batch = max([self.batch, *(own.batch + 1 for own in entries), *(own.batch + 1 for own in events)])
         changed = [*entries, *(self.entries[own.key] for own in events if own.key in self.entries)]
-        return {who for own in changed for who in own.about} | {own.student for own in decisions}
+        marked = [own.marking for own in events if own.marking]
+        return (
+            {who for own in changed for who in own.about}
+            | {own.student for own in decisions}
+            | {own.student for own in marked}
+        )
 
     def add(self, entry: Entry) -> None:
         if self._hold(self._stamped(entry)):
@@ -192,8 +202,9 @@ class Ledger:
         source: Source | None = None,
         day_first: bool | None = None,
         entries: tuple[str, ...] = (),
+        marking: Marking | None = None,
     ) -> None:
-        self._apply(event := Event(kind, key, self.batch, self.now, source, day_first, entries))
+        self._apply(event := Event(kind, key, self.batch, self.now, source, day_first, entries, marking))
         self._unsaved_events.append(event)
 
     def standing(self) -> list[Entry]:
@@ -236,6 +247,10 @@ class Ledger:
     def _apply(self, event: Event) -> None:
         if event.kind == OVERRIDDEN:
             self.overridden[event.key] = event.entries
+            return
+        if event.marking:
+            self.markings[event.key] = event.marking
+            self.marked_before.add((event.key, event.marking.version))
             return
         entry = self.entries[event.key]
         if event.kind in (STANDS, REVISED, REPLACED):
