@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from quizgen.authoring.catalog import list_problems as list_problems
     from quizgen.commands.amend import add_students as add_students
     from quizgen.commands.amend import reissue as reissue
+    from quizgen.commands.authoring import handout as handout
     from quizgen.commands.authoring import new as new
     from quizgen.commands.authoring import preview as preview
     from quizgen.commands.authoring import schema as schema
@@ -37,6 +38,7 @@ _HOMES = {
     "follow_up": "commands.follow_up",
     "generate": "commands.generate",
     "grade": "commands.grade",
+    "handout": "commands.authoring",
     "list_problems": "authoring.catalog",
     "new": "commands.authoring",
     "open_set": "commands.one_sheet",

@@ -1,6 +1,7 @@
 """Sizes past which input is refused. docs/performance.md lists them, and a test keeps that list true."""
 
 TEMPLATE_BYTES = 100_000
+IMAGE_BYTES = 500_000
 YAML_DEPTH = 12
 YAML_VALUES = 5_000  # counted with every alias expanded
 NAMES = 100  # draws and steps in a template

@@ -19,8 +19,17 @@
   ..cells, table.hline(stroke: 0.9pt),
 )))
 #let picture(source, alt, width) = box(inset: (x: 1mm), image(bytes(source), format: "svg", alt: alt, width: width))
-#let working(sticky: false, body) = block(inset: (left: 1.8em), above: 1em, sticky: sticky, body)
-#let worked(body) = block(above: 1em, below: 1.1em, par(hanging-indent: 1.5em, leading: 1em, body))
+// At its own size, unless that is too wide or too tall.
+#let photo(content, format, alt) = context {
+  let own = measure(image(content, format: format))
+  image(content, format: format, alt: alt, width: own.width * calc.min(1, 150mm / own.width, 95mm / own.height))
+}
+#let rounds(caption: "", ..panels) = align(center, {
+  block(sticky: true, grid(columns: 2, gutter: 2mm, ..panels))
+  soft(caption)
+})
+#let working(sticky: false, below: 1.1em, body) = block(width: 100%, inset: (left: 1.8em), above: 1em, below: below, sticky: sticky, body)
+#let worked(body) = par(hanging-indent: 1.5em, leading: 1em, body)
 #let key(body) = block(above: 1.1em, inset: (left: 1.8em), box(inset: 5pt, stroke: 0.6pt + accent, radius: 2pt)[#text(fill: accent)[*Answer*] #h(0.4em) #body])
 #let sheet(title, who, body) = {
   set document(title: title, date: none)

@@ -2,13 +2,16 @@
 {% from "drawing.svg" import drawing %}
 {% macro room(part) %}{{ 8 * [part.effort, 3]|min }}{% endmacro %}
 {% macro figures(shown) %}
-{% if shown %}
-#align(center, block(breakable: false)[
-{%- for figure in shown %}#box[
-{%- for panel in figure.panels %}#picture({{ drawing(panel)|quoted }}, {{ panel.alt|quoted }}, {{ 53 if figure.panels|length > 1 else [160, panel.width * 0.2]|min }}mm){% endfor %}
-{%- if figure.caption %}#linebreak()#soft({{ figure.caption|quoted }}){% endif %}]
-{%- endfor %}])
-{% endif %}
+{% for figure in shown if figure.panels|length > 1 %}
+#rounds({% for panel in figure.panels %}picture({{ drawing(panel)|quoted }}, {{ panel.alt|quoted }}, 78mm),{% endfor %} caption: {{ figure.caption|quoted }})
+{% endfor %}
+{% for figure in shown if figure.panels|length == 1 %}
+{% set panel = figure.panels[0] %}
+{{ "#align(center)[" if loop.first else "" }}#box[
+{%- if panel.kind == "image" %}#photo({{ (panel|picture).content|embedded }}, {{ (panel|picture).suffix|quoted }}, {{ panel.alt|quoted }})
+{%- else %}#picture({{ drawing(panel)|quoted }}, {{ panel.alt|quoted }}, {{ [160, panel.width * 0.2]|min }}mm){% endif %}
+{%- if figure.caption %}#linebreak()#box(width: {{ [panel.width * 0.2 or 120, 160]|min }}mm, soft({{ figure.caption|quoted }})){% endif %}]{{ "]" if loop.last else "" }}
+{% endfor %}
 {% endmacro %}
 {% include "paper.typ" %}
 {% set title = heading.title ~ ": worked key" if solutions else heading.title %}
@@ -24,14 +27,14 @@
 {% set solution = solutions[loop.index0] if solutions else none %}
 {% set tabled = [] if solution else question.parts|selectattr("in_table")|list %}
 {# Rough heights in millimetres. A problem that fits on a page is kept on one. #}
-{% set size = namespace(setting=28 + (question.statement|length + question.conventions|length + question.rounding|length) // 17 + question.rows|length * (11 if tabled else 6) + question.planted|length * 8 + (50 if question.figures else 0), parts=0) %}
+{% set size = namespace(setting=28 + (question.statement|length + question.conventions|length + question.rounding|length) // 17 + question.rows|length * (11 if tabled else 6) + question.planted|length * 8 + question.figures|length * 55, parts=0) %}
 {% for part in question.parts %}{% set size.parts = size.parts + 12 + room(part)|int + 14 * ((part.fields|length + 4) // 5) * (part not in tabled) + 8 * part.options|length %}{% endfor %}
 
 #block(breakable: {{ "true" if solution or size.setting + size.parts > 235 else "false" }}, above: 1.9em)[
 #block(sticky: true, breakable: {{ "true" if size.setting > 190 else "false" }})[
 #problem({{ (question.number ~ ". " ~ question.title)|quoted }}, {{ question.points|quoted }})
 {{ question.statement|typst }}
-{% set beside = question.rows and question.columns|length + tabled|length < 5 and question.figures|length == 1 and question.figures[0].panels[0].width <= 360 %}
+{% set beside = question.rows and question.columns|length + tabled|length < 5 and question.figures|length == 1 and 0 < question.figures[0].panels[0].width <= 360 %}
 {{ "#grid(columns: (1fr, auto), align: horizon)[" if beside else "" }}
 {% if question.rows %}
 #data({{ 1 + question.columns|length + tabled|length }}, [Row],
@@ -53,27 +56,24 @@
 {% for part in question.parts %}
 #ask("({{ part.letter }})", {{ part.points|quoted }})[{{ part.text|typst(true) }}{% for note in part.notes %} #soft[{{ note|typst(true) }}]{% endfor %}{% if part in tabled %} #soft[Answer in the table.]{% endif %}]
 {% if part.options %}
-#block(breakable: false, choices({% for letter, text in part.options %}[{% if not solution %}#tick({{ "false" if part.several else "true" }}) {% endif %}*{{ letter }}*], [{{ text|typst(true) }}],{% endfor %}))
+#block(breakable: false, sticky: {{ "true" if solution else "false" }}, choices({% for letter, text in part.options %}[{% if not solution %}#tick({{ "false" if part.several else "true" }}) {% endif %}*{{ letter }}*], [{{ text|typst(true) }}],{% endfor %}))
 {% endif %}
 {% if solution %}
 {% set worked = solution.answers[loop.index0] %}
 {% for title, blocks in worked.steps %}
-#working(sticky: {{ "true" if loop.last and blocks|length == 1 else "false" }})[
-{% if title %}#block(sticky: true, below: 0.9em, soft(emph({{ title|quoted }})))
+{% set is_last = loop.last %}
+{% if title %}#working(sticky: true, below: 0.9em, soft(emph({{ title|quoted }})))
 {% endif %}
 {% for block in blocks %}
-{% if block is equation %}
-#worked($display({{ block.tex|formula }})$)
-{% elif block is table %}
-#data({{ block.header|length }}, chosen: {{ "none" if block.chosen is none else block.chosen + 1 }}, {% for row in [block.header] + block.rows|list %}{% for cell in row %}[{{ cell|typst(true) }}],{% endfor %}{% endfor %})
-{% else %}
-#block(sticky: true)[{{ block|typst(true) }}]
-{% endif %}
+{# The answer's box goes to the next page only with the line that leads to it. #}
+#working(sticky: {{ "true" if (is_last and loop.last) or block is string else "false" }})[
+{%- if block is equation %}#worked($display({{ block.tex|formula }})$)
+{%- elif block is table %}#data({{ block.header|length }}, chosen: {{ "none" if block.chosen is none else block.chosen + 1 }}, {% for row in [block.header] + block.rows|list %}{% for cell in row %}[{{ cell|typst(true) }}],{% endfor %}{% endfor %})
+{%- else %}{{ block|typst(true) }}{% endif %}]
 {% endfor %}
-]
 {% endfor %}
 {% for letter, right, why in worked.verdicts %}
-#working(text(size: 10pt)[*{{ letter }} is {{ "right" if right else "wrong" }}.* {{ why|typst(true) }}])
+#working(sticky: {{ "true" if loop.last else "false" }}, text(size: 10pt)[*{{ letter }} is {{ "right" if right else "wrong" }}.* {{ why|typst(true) }}])
 {% endfor %}
 #key[{{ worked.key|typst(true) }}]
 {% elif part.fields or part.effort %}

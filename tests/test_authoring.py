@@ -1,11 +1,12 @@
 """new, preview, check, the schema, and an instructor's own layouts."""
 
 import json
+import re
 
 import jsonschema
 import pytest
 import yaml
-from support import FIVE, ROOT, UPDATE, cli, issue, items, write
+from support import FIVE, ROOT, TABLED, UPDATE, cli, issue, items, write
 
 import quizgen
 from quizgen import InputError
@@ -24,7 +25,7 @@ def test_preview_pins_values_and_shows_what_each_mistake_gives():
     text = cli("preview", FIVE / "4-update-and-loss.yaml", *(word for pin in pins for word in ("--pin", pin))).stdout
     assert "**Key 1a:** $(1.5, -1)$" in text
     assert "**Key 1b:** $4$" in text
-    assert r"| no-rate | $F_{\text{new}}$ | (1, 0) |" in text
+    assert r"**no-rate**, at $F_{\text{new}}$, gives (1, 0)." in text
     assert "break the requirement" in quizgen.preview(FIVE / "4-update-and-loss.yaml", pins={"y": [9, 9], "F": [8, 8]})
 
 
@@ -110,3 +111,15 @@ def test_a_power_may_have_as_many_digits_as_any_number():
     assert items(issue(template % 400))[0]["answers"] == ["100"]
     with pytest.raises(quizgen.InputError, match="over 500 digits"):
         issue(template % 500)
+
+
+def test_preview_shows_the_boxes_what_a_student_is_told_and_why_a_mistake_is_listed_again():
+    own = TABLED.replace("{r_new: r}", "{r_new: r, feedback: Work them out afresh.}")
+    text, page = (quizgen.preview(write("t.yaml", own), format=form) for form in ("md", "html"))
+    assert "**Answer 1a (3 numbers):** ____" in text and page.count('type="text" name="1a"') == 3
+    assert "gives (2, -3, 2).\n  > Work them out afresh." in text and "Work them out afresh." in page
+    assert "**no-rate** is named for choosing B.\n  > Not so." in text
+    for part in text.split("Known mistakes:")[1:]:
+        plainly = re.findall(r"\*\*(.*)\*\*, at", part)
+        assert len(plainly) == len(set(plainly))
+    assert "**shrunk-start**, made in another way" in text

@@ -11,7 +11,8 @@ from support import cli, read_rows, write
 import quizgen
 
 COMMANDS = (
-    "demo list generate grade add reissue correct follow-up send term practice export solve new preview check schema"
+    "demo list generate grade add reissue correct follow-up send term practice export solve "
+    "new preview handout check schema"
 )
 
 

@@ -1,6 +1,8 @@
 """PDF and Markdown, read back by other programs."""
 
 import json
+import os
+import re
 import subprocess
 import sys
 
@@ -10,6 +12,7 @@ from support import BANKS, FIVE, UPDATE, issue, program, snapshot, write
 
 import quizgen
 from quizgen import InputError
+from quizgen.authoring import catalog
 
 
 def texts(path):
@@ -40,10 +43,11 @@ def test_the_key_has_the_answers_and_the_sheet_does_not_and_both_are_reproducibl
     assert snapshot(quizgen.generate(template, "b", formats="pdf", seed="s").folder) == snapshot(folder)
 
 
-def test_every_built_in_problem_is_typeset():
-    folder = quizgen.generate(BANKS, "set", formats="pdf", seed="s").folder
+def test_every_built_in_problem_is_typeset_and_no_answers_box_is_stranded():
+    folder = quizgen.generate(BANKS, "set", formats="pdf", seed="s", title="T").folder
     for name in ("print", "keys"):
         text = "".join(texts(folder / name / "class.pdf"))
+        assert ("s001 T: worked key" in text) == (name == "keys") and "worked key Answer" not in text
         assert all(listing.title.split()[-1] in text for listing in quizgen.list_problems(BANKS))
         assert "\\" not in text
 
@@ -84,3 +88,17 @@ def test_pandoc_reads_every_formula_and_table(dialect):
             tree, object_hook=lambda node, words=words: words.append(node["c"]) if node.get("t") == "Str" else node
         )
         assert not [word for word in words if any(sign in word for sign in "$|\\*")]
+
+
+def test_a_handout_has_figures_and_no_student_and_latex_compiles_it_for_every_bank():
+    for tool in ("pdflatex", "rsvg-convert"):
+        program(tool)
+    signs = "title: With λ₁\ndraw: {a: 1}\nstatement: 'ν ≈2, $a \\lt γ$ and $b ≥ −1$.'\nparts: [{answer: a, ask: a}]"
+    sources = [*catalog.banks(), write("signs.yaml", signs)]
+    assert "Key 1a" not in quizgen.handout(sources[-1])
+    text = quizgen.handout(sources, "notes.md", solutions=True, seed="s")
+    assert not re.search(r"s001|____|\(\d+ points?\)|Leave this line|data:", text) and "Key 1a" in text
+    assert len(figures := re.findall(r"\]\((figure-\w+\.svg)\)", text)) > 10 and all(map(os.path.exists, figures))
+    made = subprocess.run([program("pandoc"), "--fail-if-warnings", "notes.md", "-o", "notes.pdf"], capture_output=True)
+    assert made.returncode == 0, made.stderr.decode()
+    assert "After round 2" in subprocess.check_output([program("pdftotext"), "notes.pdf", "-"], text=True)

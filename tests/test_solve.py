@@ -36,7 +36,14 @@ def test_the_working_shows_every_stage():
         "--convention",
         "reduce=sum",
     ).stdout
-    for stage in ("= 6.6$$", "= 101.2$$", r"$x < 2.5$ ✓", "= -5.1$$", "= (1.5, 1.5, 10, 10, 10)$$", "= 14.5$$"):
+    for stage in (
+        "= 6.6$$",
+        "= 101.2$",
+        r"$x < 2.5$ $\checkmark$",
+        "= -5.1$$",
+        "= (1.5, 1.5, 10, 10, 10)$",
+        "= 14.5$",
+    ):
         assert stage in text
 
 

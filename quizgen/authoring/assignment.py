@@ -17,6 +17,7 @@ from quizgen.steps.mistakes import SUMMARIES
 from . import catalog
 from .catalog import Source
 from .document import Document
+from .figures import read_images
 from .mistakes import share
 from .parts import points_of
 from .rules import load_rules
@@ -128,7 +129,8 @@ class _Loader:
                 "this names assignments, where problems are needed", "Name templates, or one assignment file."
             )
         for path, document in templates:
-            self.found.append((Entry(path.stem, document.file, document.text, **settings), document))
+            images = read_images(document, path)
+            self.found.append((Entry(path.stem, document.file, document.text, images=images, **settings), document))
         if len(self.found) > limits.PROBLEMS:
             raise place.error(f"the set has over {limits.PROBLEMS} problems", "Split it.")
 

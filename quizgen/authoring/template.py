@@ -10,13 +10,14 @@ import msgspec
 
 from quizgen.boosting.exact import Q
 from quizgen.engine.problem import Problem
-from quizgen.engine.specs import FigureSpec
 from quizgen.errors import Place, excerpt, suggest
+from quizgen.files.images import Image
 from quizgen.steps.convention import CHOICES, Convention, changed
 
 from .calculation import Calculation
 from .document import Document
 from .expressions import constant
+from .figures import check_figure
 from .mistakes import mistakes_of
 from .parts import PartLoader
 from .schema import TemplateSpec, validate
@@ -34,6 +35,7 @@ class Entry(msgspec.Struct, omit_defaults=True, frozen=True):
     points: str | None = None
     places: int | None = None
     convention: dict[str, list[str]] = {}
+    images: dict[str, bytes] = {}  # by the name that the text gives each
 
 
 def read_settings(written: dict[str, Any], document: Document, *route: str | int) -> dict[str, list[str]]:
@@ -85,7 +87,9 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         for name in getattr(spec, section):
             _check_known(name, known, document.place(section, name))
     for number, figure in enumerate(spec.figures):
-        _check_figure(figure, known, document.place("figures", number))
+        check_figure(figure, entry.images, place := document.place("figures", number))
+        for name in (*figure.shows, *figure.rounds, *figure.series.values()):
+            _check_known(name, known, place)
     required = [spec.require] if isinstance(spec.require, str) else spec.require
     parts = [PartLoader(index, part, known, spec.plant, document).load() for index, part in enumerate(spec.parts)]
     if entry.points is not None:
@@ -111,6 +115,7 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         symbols=known | spec.symbols,
         table={name: Text(str(heading), known, document.place("table", name)) for name, heading in spec.table.items()},
         figures=tuple((figure, document.place("figures", number)) for number, figure in enumerate(spec.figures)),
+        images={name: Image(content) for name, content in entry.images.items()},
         plant=spec.plant,
         steps_may_be_rounded=spec.round_steps,
     )
@@ -127,12 +132,3 @@ def _check_known(name: str, known: Collection[str], place: Place) -> None:
     if name not in known:
         mend = suggest(name, [other for other in known if not other.startswith("_")])
         raise place.error(f"'{excerpt(name)}' is not a drawn or step name", mend)
-
-
-def _check_figure(figure: FigureSpec, known: Collection[str], place: Place) -> None:
-    for key in {"fit": ("x", "y"), "tree": ("tree",), "curve": ("series",)}[figure.type]:
-        if not getattr(figure, key):
-            raise place.error(f"a {figure.type} figure needs '{key}'", "Add it.")
-    for name in (figure.x, figure.y, figure.tree, *figure.rounds, *figure.series.values()):
-        if name:
-            _check_known(name, known, place)

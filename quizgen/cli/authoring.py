@@ -1,6 +1,9 @@
 """The commands for writing problems."""
 
 import json
+import re
+import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -8,7 +11,10 @@ from typer import Argument, Exit, Option
 import quizgen
 
 from . import summaries
-from .app import Seed, Variants, app, examples, pairs, progress
+from .app import Seed, Sources, Variants, app, examples, pairs, progress
+
+Pins = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Fix a draw, or a setting of the convention.")]
+_PICTURE_DATA = r"\n\[figure-\d+\]: data:.*\n"
 
 
 @app.command(epilog=examples("new my-problem"))
@@ -26,14 +32,36 @@ def new(name: Annotated[str, Argument(metavar="NAME", help="The file to write; .
 )
 def preview(
     source: Annotated[str, Argument(metavar="SOURCE", help="A problem, or a bank, folder or assignment.")],
-    pin: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="Fix a draw, or a setting of the convention.")
-    ] = None,
+    pin: Pins = None,
     seed: Seed = None,
     form: Annotated[str, Option("--format", metavar="md|html", help="What to print.")] = "md",
 ) -> None:
     """Show one variant, its key and what each mistake gives."""
-    print(quizgen.preview(source, pins=pairs(pin, "--pin"), seed=seed, format=form), end="")
+    _show(quizgen.preview(source, pins=pairs(pin, "--pin"), seed=seed, format=form))
+
+
+def _show(page: str) -> None:
+    """A terminal cannot draw a picture, so there only its description is left."""
+    print(re.sub(_PICTURE_DATA, "", page) if sys.stdout.isatty() else page, end="")
+
+
+@app.command(epilog=examples("handout stumps/one-round --solutions --seed 1 --out notes.md"))
+def handout(
+    sources: Sources,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The file to write, with its figures beside it. Default: print it.")
+    ] = None,
+    solutions: Annotated[bool, Option("--solutions", help="Add the worked solutions.")] = False,
+    pin: Pins = None,
+    seed: Seed = None,
+) -> None:
+    """Write problems as Markdown, for your own notes."""
+    page = quizgen.handout(sources, out, solutions=solutions, pins=pairs(pin, "--pin"), seed=seed)
+    if out:
+        command = f"pandoc {summaries.typed(Path(out.name))} -o {summaries.typed(Path(out.stem + '.pdf'))}"
+        summaries.say(f"Wrote {out}.", f"Next: copy it into your notes, or in its folder run `{command}`.")
+    else:
+        _show(page)
 
 
 @app.command(epilog=examples("check", "check my-problems/ --variants 1000"))

@@ -8,6 +8,7 @@ import msgspec
 
 from quizgen.authoring import catalog
 from quizgen.authoring.catalog import Source
+from quizgen.authoring.figures import read_images
 from quizgen.authoring.suggestions import holds_suggestions, with_suggestions
 from quizgen.authoring.template import Entry, load_problem
 from quizgen.errors import InputError, count
@@ -113,7 +114,7 @@ def _apply(
 
 
 def _replacements(issued: IssuedSet, paths: list[Path], problem: int | None) -> dict[int, Entry]:
-    """The new entry for each problem whose text differs. A template replaces the problems with its file's name."""
+    """The new entry for each problem that differs. A template replaces the problems with its file's name."""
     known, entries = issued.manifest.problems, dict[int, Entry]()
     if problem is not None and len(paths) != 1:
         raise InputError("--problem takes one template", "Give one file.")
@@ -136,8 +137,9 @@ def _replacements(issued: IssuedSet, paths: list[Path], problem: int | None) -> 
             )
             raise InputError(cause, "Say which one it replaces with --problem N.", path)
         for position in named:
-            if known[position].text != document.text:
-                entries[position] = msgspec.structs.replace(known[position], file=document.file, text=document.text)
+            old, images = known[position], read_images(document, path, known[position].images)
+            if (old.text, old.images) != (document.text, images):
+                entries[position] = msgspec.structs.replace(old, file=document.file, text=document.text, images=images)
     return entries
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from quizgen.boosting.exact import ZERO, Q
 from quizgen.errors import Place
+from quizgen.files.images import Image
 from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import BY_KIND
 from quizgen.steps.model import Step
@@ -122,6 +123,7 @@ class Problem:
     figures: tuple[tuple[FigureSpec, Place], ...]
     plant: bool
     steps_may_be_rounded: bool
+    images: Mapping[str, Image] = field(default_factory=dict)
     mistakes: tuple[Mistake, ...] = ()
     caches: dict[Any, Callable[..., Any]] = field(default_factory=dict, init=False, repr=False)
 
@@ -148,9 +150,7 @@ class Problem:
         """The names whose values tell one student's sheet from another's."""
         texts = [self.statement, *self.table.values(), *(text for part in self.parts for text in part.texts())]
         names = {name for text in texts for name in text.needs} | set(self.table)
-        names.update(
-            name for figure, _ in self.figures for name in (figure.x, figure.y, figure.tree) if name in self.given
-        )
+        names.update(name for own, _ in self.figures if not own.key_only for name in own.shows if name in self.given)
         return tuple(name for name in self.nodes if name in names)
 
     @cached_property

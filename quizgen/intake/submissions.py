@@ -20,6 +20,7 @@ from .tables import read_tables
 from .workbooks import is_workbook
 
 _TABLES = (".csv", ".tsv", ".tab", ".xls", ".xlsx", ".xlsm", ".ods")
+_EMBEDDED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")  # as a Markdown worksheet holds
 _NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".pages", ".numbers", ".png", ".jpg", ".jpeg", ".heic", ".zip")
 # Files that a system or a platform adds.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$|index\.html$)")
@@ -98,6 +99,7 @@ def _file(data: bytes, name: str, inner: str, inside: str, opening: Opening) -> 
     if suffix in _NOT_TEXT:
         raise InputError(f"a {suffix} file cannot be graded", "Give a CSV, TSV, xlsx, ods or answer file.", name)
     text = "" if is_workbook(data) or suffix in _TABLES else decode(data, name, opening.encoding).text
+    text = _EMBEDDED_PICTURE.sub("", text)
     single, too_long = None, len(text) > limits.ANSWER_FILE_LENGTH
     if not too_long:
         single = read_answer_file(text, Place(name)) if holds_answer_file(text) else read_typed_file(text, Place(name))

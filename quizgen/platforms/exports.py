@@ -1,6 +1,5 @@
 """What the Moodle and Canvas exports share: a variant as HTML with TeX, and its figures as files."""
 
-import hashlib
 from collections.abc import Sequence
 
 from quizgen.authoring.assignment import Assignment
@@ -43,7 +42,6 @@ class Images:
         self.files: dict[str, bytes] = {}
 
     def __call__(self, panel: Panel) -> str:
-        content = self.layouts.render("figure.svg", panel=panel).encode()
-        name = f"{hashlib.sha256(content).hexdigest()[:20]}.svg"
-        self.files[name] = content
-        return self.prefix + name
+        picture = self.layouts.picture(panel)
+        self.files[picture.name] = picture.content
+        return self.prefix + picture.name

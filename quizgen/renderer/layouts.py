@@ -13,11 +13,13 @@ from markupsafe import Markup
 
 from quizgen import __version__, limits
 from quizgen.errors import InputError, suggest
+from quizgen.files.images import Image
 from quizgen.files.text import decode, read_bytes
 from quizgen.resources import LAYOUTS
 from quizgen.steps.writer import Equation, Table
 
-from . import markup
+from . import markdown, markup
+from .axes import Panel
 
 
 def read_layouts(folder: Path) -> dict[str, str]:
@@ -77,8 +79,11 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         equation=lambda tex: Markup(markup.wrapping_mathml(tex, style=r"\displaystyle ")),
         tex_html=lambda text, inline=False: markup.to_html(text, inline, markup.delimited_tex),
         tex=lambda tex: Markup(markup.delimited_tex(tex)),
-        markdown=markup.to_markdown,
-        markdown_tex=markup.markdown_tex,
+        markdown=markdown.to_markdown,
+        markdown_tex=markdown.markdown_tex,
+        markdown_equation=markdown.markdown_equation,
+        words=markdown.plain_words,
+        picture=lambda panel: Layouts(dict(overrides)).picture(panel),
         literal=markup.literal_markdown,
     )
     environment.tests.update(
@@ -95,7 +100,15 @@ class Layouts:
     def __reduce__(self) -> tuple[Any, ...]:
         return Layouts, (self.overrides,)
 
+    def picture(self, panel: Panel) -> Image:
+        return panel.shapes.get("image") or Image(self.render("figure.svg", panel=panel).encode())
+
     def render(self, name: str, **content: Any) -> str:
+        page = self.render_whole(name, **content)
+        return markdown.with_pictures_last(page) if name.endswith(".md") else page
+
+    def render_whole(self, name: str, **content: Any) -> str:
+        """With each picture's data where the layout put it."""
         try:
             return self.environment.get_template(name).render(content)
         except (jinja2.TemplateError, TypeError, ValueError, ArithmeticError, RecursionError) as error:

@@ -18,28 +18,6 @@ _HOLE = "\ue000"  # stands for a formula while the Markdown around it is convert
 _CONVERTER = LatexToMathML(fancy_error=False)
 _UPRIGHT = re.compile(r"<mi>(?![A-Za-zα-μξ-ωϑϕϵ]</mi>)")  # ν too, since slanted it is a v in many text fonts
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|\n]|^\s|^[-+#=~]|^\d+[.)]")
-_TEX_FOR_MARKDOWN = {
-    BREAK: "",
-    r"\,": r"\ ",
-    r"\;": r"\ ",
-    r"\:": r"\ ",
-    r"\!": "",
-    r"\{": r"\lbrace ",
-    r"\}": r"\rbrace ",
-    r"\|": r"\Vert ",
-    r"\operatorname": r"\mathrm",
-    "\\\\": "\\\\",
-    r"\lt": " < ",
-    r"\gt": " > ",
-    "<": " < ",
-    ">": " > ",
-    "|": r"\vert ",
-    "*": r"\ast ",
-    "\n": " ",
-}
-_TEX_TRAPS = re.compile(
-    "|".join(re.escape(own) + "(?![a-zA-Z])" * own[-1].isalpha() for own in _TEX_FOR_MARKDOWN) + r"|(?<=[})\]])_"
-)
 
 
 @cache
@@ -86,7 +64,7 @@ def wrapping_mathml(tex: str, display: bool = False, style: str = "") -> str:
     """Browsers do not wrap MathML, so a long formula becomes several with a chance to break between them."""
     if display or BREAK not in tex:
         return _for_a_page(style + tex.replace(BREAK, ""), display)
-    return "<wbr/>".join(_for_a_page(style + piece) for piece in _standalone_pieces(tex))
+    return "<wbr/>".join(_for_a_page(style + piece) for piece in standalone_pieces(tex))
 
 
 @lru_cache(maxsize=65536)
@@ -95,7 +73,7 @@ def _for_a_page(tex: str, display: bool = False) -> str:
     return _UPRIGHT.sub('<mi mathvariant="normal">', mathml(tex, display))
 
 
-def _standalone_pieces(tex: str) -> list[str]:
+def standalone_pieces(tex: str) -> list[str]:
     """A formula, cut at each of its breaks that is not inside a group."""
     pieces: list[str] = []
     pending = ""
@@ -113,7 +91,7 @@ def delimited_tex(tex: str, display: bool = False) -> str:
     """For platforms that typeset with MathJax, which does not wrap a formula either."""
     if display:
         return str(escape(rf"\[{tex}\]")).replace(BREAK, "")
-    return " ".join(str(escape(rf"\({piece}\)")) for piece in _standalone_pieces(tex))
+    return " ".join(str(escape(rf"\({piece}\)")) for piece in standalone_pieces(tex))
 
 
 @lru_cache(maxsize=32768)
@@ -131,24 +109,6 @@ def _with_punctuation(formula: str, prose: str) -> str:
     if prose and prose[0] in ".,;:?" and not formula.startswith("<math display"):
         return f"{formula.removesuffix('</math>')}<mtext>{prose[0]}</mtext></math>{prose[1:]}"
     return formula + prose
-
-
-def markdown_tex(tex: str) -> str:
-    """TeX that survives GitHub, which applies Markdown's escapes and emphasis before it looks for math."""
-    safe = _TEX_TRAPS.sub(lambda match: _TEX_FOR_MARKDOWN.get(match[0], " _ "), tex)
-    return re.sub(" +", " ", safe).strip().removesuffix("\\")
-
-
-@lru_cache(maxsize=8192)
-def to_markdown(text: str, inline: bool = False) -> str:
-    pieces = MATH.split(text)
-    written = []
-    for prose, shown, within in zip(pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""]):
-        written.append(re.sub(r"(?<!\\)([$<]|!(?=\[))", r"\\\1", prose))
-        if shown or within:
-            tex = markdown_tex(shown or within)
-            written.append(f"\n\n$${tex}$$\n\n" if shown and not inline else f"${tex}$")
-    return " ".join("".join(written).split()) if inline else "".join(written)
 
 
 def literal_markdown(text: str) -> str:

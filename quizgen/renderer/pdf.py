@@ -41,7 +41,10 @@ def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
     from . import typst_markup
 
     layouts.environment.filters.update(
-        typst=typst_markup.prose, formula=typst_markup.formula, quoted=typst_markup.quoted
+        typst=typst_markup.prose,
+        formula=typst_markup.formula,
+        quoted=typst_markup.quoted,
+        embedded=typst_markup.embedded,
     )
     try:
         source = layouts.render("sheet.typ", paper=PAPERS[paper], **content)
@@ -51,7 +54,8 @@ def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
             return compiler.compile(input=source.encode("utf-8", "replace"), format="pdf", pdf_tags=False)
     except (typst.TypstError, RecursionError) as error:
         raise InputError(
-            f"the PDF cannot be typeset: {error}", "Simplify the formula or the layout, or use --format html."
+            f"the PDF cannot be typeset: {error}",
+            "Simplify the formula or the layout, save any image again, or use --format html.",
         ) from None
 
 

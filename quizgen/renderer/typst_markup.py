@@ -39,6 +39,12 @@ def quoted(text: str) -> str:
     return '"' + re.sub(r"[\0-\x1f]", " ", str(text)).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+@lru_cache(maxsize=32)
+def embedded(content: bytes) -> str:
+    """A file's bytes. Typst reads no file of the user's, and parses a long list far faster as JSON than as code."""
+    return f'bytes(json(bytes("{list(content)}")))'
+
+
 def _tree(markup: str) -> Element:
     named = re.sub(r"&(?!(?:amp|lt|gt|quot);)(\w+;)", lambda match: html5.get(match[1], ""), markup)
     return fromstring(f"<div>{named}</div>")

@@ -17,8 +17,9 @@ from quizgen.steps.sentences import rounding_rule
 from quizgen.steps.writer import Block
 from quizgen.store.issued import label
 
-from .figures import Figure, problem_figures
+from .axes import Figure
 from .markup import literal_markdown, to_html
+from .problem_figures import problem_figures
 
 _MOST_REPEATED = 5  # columns of data beside a part's boxes
 
