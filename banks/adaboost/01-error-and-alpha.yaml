@@ -14,9 +14,9 @@ require:
 steps:
   error: weighted_error(y, h, w)
   alpha: vote_weight(error)
-symbols: {error: \epsilon}
-statement: Some rounds into AdaBoost, five emails have the weights below. The new classifier $h$ marks spam as $+1$.
-table: {y: Label $y$, h: Output $h$, w: Weight $w$}
+symbols: {h: f, error: \epsilon}
+statement: Some rounds into AdaBoost, five emails have the weights below. The new classifier $f$ marks spam as $+1$.
+table: {y: Label $y$, h: Output $f$, w: Weight $w$}
 parts:
   - {answer: error, ask: Find the classifier's weighted error.}
   - {answer: alpha, ask: Find its vote weight $\alpha$.}

@@ -16,11 +16,11 @@ steps:
   alpha: vote_weight(error)
   u: reweight(y, h, w, alpha)
   w_new: normalise(u)
-symbols: {error: \epsilon}
-statement: AdaBoost has just fitted the classifier $h$ to four loan applications with the weights below.
-table: {y: Label $y$, h: Output $h$, w: Weight $w$}
+symbols: {h: f, error: \epsilon}
+statement: AdaBoost has just fitted the classifier $f$ to four loan applications with the weights below.
+table: {y: Label $y$, h: Output $f$, w: Weight $w$}
 parts:
   - {answer: alpha, ask: Find the classifier's vote weight $\alpha$.}
-  - {answer: u, ask: Find the new weights before normalising., points: 2}
+  - {answer: u, ask: Find the new weights $u$ before normalising., points: 2}
   - {answer: w_new, ask: Normalise them to sum to 1., points: 2}
 solution: The wrong rows now hold exactly half of the weight, so the same classifier would be no better than chance next round.

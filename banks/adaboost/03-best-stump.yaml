@@ -12,9 +12,9 @@ require:
   - 0.1 <= error <= 0.3
 steps:
   t: best_stump(x, y, w)
-  h: stump_classes(x, y, w, t)
-  error: weighted_error(y, h, w)
-  w_new: new_weights(y, h, w, error)
+  f: stump_classes(x, y, w, t)
+  error: weighted_error(y, f, w)
+  w_new: new_weights(y, f, w, error)
 symbols: {error: \epsilon}
 statement: AdaBoost is learning which parts fail inspection ($y = +1$) from their hours of use. Earlier rounds have left these weights.
 table: {x: Hours $x$, y: Label $y$, w: Weight $w$}

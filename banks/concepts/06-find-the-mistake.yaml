@@ -16,10 +16,11 @@ steps:
   J: squared_loss(r_new)
 mistakes:
   stale-residuals: {r_new: y - F}
+symbols: {h: f}
 statement: >
   A student added a tree with learning rate $\nu = {{ nu }}$, and then worked out the new residuals and the new loss.
   The solution below has one mistake, and the lines after it follow on correctly.
-table: {y: Response $y$, F: Prediction $F$, h: Tree output $h$}
+table: {y: Response $y$, F: Prediction $F$, h: Tree output $f$}
 parts:
   - {answer: planted_step, ask: 'Which is the first wrong line?'}
   - {answer: planted_mistake, ask: 'What went wrong in it?'}

@@ -15,7 +15,7 @@ steps:
   w: leaf_weights(x, g, h, t, lam)
   F_new: update(F, w, nu)
 statement: >
-  Every row is predicted at $F = {{ F }}$ and has the Hessian $h = {{ h }}$. A student split at ${{ t }}$ with
+  Every row is predicted at $F = {{ F }}$ and has the Hessian $h = {{ h }}$. A student split at $x = {{ t }}$ with
   $\lambda = {{ lam }}$ and $\nu = {{ nu }}$, and worked out the gradients, the left and right leaf weights, and
   the new prediction in each leaf. The solution below has one mistake, and the lines after it follow on correctly.
 table: {x: Feature $x$, y: Response $y$}

@@ -3,20 +3,21 @@ objectives: [robust-losses, leaves, updates]
 difficulty: hard
 convention: {loss: absolute}
 draw:
-  x: distinct(1, 12, size=6)
-  low: shuffled(distinct(4, 16, size=3))
-  high: shuffled(join(distinct(18, 30, size=2), integers(45, 80)))
+  x: distinct(1, 14, size=7)
+  k: integers(3, 4)
+  low: shuffled(distinct(4, 18, size=k))
+  high: shuffled(join(distinct(19, 32, size=6 - k), integers(45, 80)))
   y: choice(join(low, high), join(high, low))
   nu: choice(0.2, 0.5)
 require:
-  - round(F0) == F0
+  - 3 <= sum(x < t) <= 4
 steps:
   F0: start(y)
-  g: negative_gradient(y, F0)
-  t: best_split(x, g)
+  r_tilde: negative_gradient(y, F0)
+  t: best_split(x, r_tilde)
   leaves: leaf_values(x, y, F0, t)
-  h: stump_output(x, t, leaves)
-  F1: update(F0, h, nu)
+  f: stump_output(x, t, leaves)
+  F1: update(F0, f, nu)
 symbols: {leaves: v}
 statement: >
   Predict days in hospital from a patient's risk score. Start from a constant, and fit a stump to the negative

@@ -12,5 +12,5 @@ statement: A model predicts the minutes that each repair will take.
 table: {y: Minutes $y$, F: Prediction $F$}
 parts:
   - {answer: ell, ask: Find each row's loss., points: 2}
-  - {answer: J, ask: Find the loss of the data set.}
+  - {answer: J, ask: Find the loss $J$ of the data set.}
 solution: The two pieces meet with the same slope. Beyond the bend, the loss grows in a straight line, so an outlier costs far less than its square.

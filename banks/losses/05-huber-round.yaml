@@ -3,20 +3,26 @@ objectives: [robust-losses, leaves]
 difficulty: hard
 convention: {loss: huber, delta: 4}
 draw:
-  x: distinct(1, 12, size=6)
-  a: integers(9, 20)
-  b: a + 2 * integers(4, 8)
-  low: shuffled(a + [-integers(5, 7), 0, 1])
-  high: shuffled(b + [-1, 0, integers(20, 50)])
+  x: distinct(1, 15, size=8)
+  k: integers(3, 5)
+  a: integers(12, 22)
+  b: a + integers(9, 16)
+  low: shuffled(a + join(-integers(6, 9), integers(-2, 2, size=k - 1)))
+  high: shuffled(b + join(integers(20, 50), integers(-2, 2, size=7 - k)))
   y: choice(join(low, high), join(high, low))
   nu: 0.5
+require:
+  - round(F0) == F0
+  - 3 <= sum(x < t) <= 5
+  # Signs alone seldom give another split. If they ever could, the generator would keep only those rare draws.
+  - best_split(x, sign(y - F0)) == t
 steps:
   F0: start(y)
-  g: negative_gradient(y, F0)
-  t: best_split(x, g)
+  r_tilde: negative_gradient(y, F0)
+  t: best_split(x, r_tilde)
   leaves: leaf_values(x, y, F0, t)
-  h: stump_output(x, t, leaves)
-  F1: update(F0, h, nu)
+  f: stump_output(x, t, leaves)
+  F1: update(F0, f, nu)
 symbols: {leaves: v}
 statement: >
   Predict claim cost, in hundreds of dollars, from the car's age. Start from a constant, and fit a stump to the

@@ -3,17 +3,18 @@ objectives: [robust-losses, leaves, updates]
 difficulty: hard
 convention: {loss: quantile, q: 0.75}
 draw:
-  x: distinct(1, 12, size=6)
-  low: shuffled(distinct(10, 24, size=3))
-  high: shuffled(distinct(26, 50, size=3))
-  y: choice(join(low, high), join(high, low))
-  t: (x[2] + x[3]) / 2
+  x: distinct(1, 16, size=9)
+  k: integers(4, 5)
+  low: shuffled(distinct(10, 28, size=k))
+  high: shuffled(distinct(26, 50, size=9 - k))
+  y: join(low, high)
+  t: (x[k - 1] + x[k]) / 2
   nu: choice(0.2, 0.5)
 steps:
   F0: start(y)
   leaves: leaf_values(x, y, F0, t)
-  h: stump_output(x, t, leaves)
-  F1: update(F0, h, nu)
+  f: stump_output(x, t, leaves)
+  F1: update(F0, f, nu)
 symbols: {leaves: v}
 statement: >
   A bus company wants a journey time, in minutes, that most trips will beat. It starts from a constant, and adds

@@ -12,13 +12,13 @@ require:
   - x_new != t
 steps:
   F0: start(y)
-  g: negative_gradient(y, F0)
-  t: best_split(x, g)
+  r_tilde: negative_gradient(y, F0)
+  t: best_split(x, r_tilde)
   leaves: leaf_values(x, y, F0, t)
-  h: stump_output(x_new, t, leaves)
-  F1: update(F0, h, nu)
+  f: stump_output(x_new, t, leaves)
+  F1: update(F0, f, nu)
   p: probability(F1)
-symbols: {leaves: v, x_new: x}
+symbols: {p: p_1, leaves: v}
 statement: >
   Predict whether a customer cancels ($y = 1$) from their number of complaints. Start from a constant, and fit a stump
   to the negative gradients. Then set its leaves by the rule below, and add it with $\nu = {{ nu }}$.
@@ -27,5 +27,5 @@ parts:
   - {answer: F0, ask: Find the starting score.}
   - {answer: t, ask: Find the stump's threshold.}
   - {answer: leaves, ask: 'Find the leaf values, before the learning rate is applied.', labels: [left, right], points: 2}
-  - {answer: p, ask: 'After this round, find the probability of cancelling for a customer with $x = {{ x_new }}$.', points: 2}
+  - {answer: p, ask: 'After this round, find the probability of cancelling for a customer with $x_{\text{new}} = {{ x_new }}$.', points: 2}
 solution: Trees add to the log-odds, never to the probability, so the probability always stays between 0 and 1.

@@ -4,18 +4,19 @@ difficulty: hard
 convention: {loss: poisson}
 places: 3
 draw:
-  x: distinct(1, 12, size=4)
-  centre: choice(4, 5, 8, 10)
-  gap: choice(1, -1) * integers(1, 2)
-  y: centre + gap * [-1, -1, 1, 1] + join(integers(-2, 2) * [1, -1], integers(-2, 2) * [1, -1])
-  t: (x[1] + x[2]) / 2
+  x: distinct(1, 12, size=5)
+  k: integers(2, 3)
+  y: choice(join(integers(0, 5, size=k), integers(4, 12, size=5 - k)), join(integers(4, 12, size=k), integers(0, 5, size=5 - k)))
+  t: (x[k - 1] + x[k]) / 2
   nu: choice(0.2, 0.5)
+require:
+  - sum(y) % 5 == 0 and abs(mean(y[:k]) - mean(y[k:])) >= 2
 steps:
   F0: start(y)
   leaves: leaf_values(x, y, F0, t)
   F1: update(F0, leaves, nu)
   mu: expected_count(F1)
-symbols: {leaves: v}
+symbols: {mu: \mu_1, leaves: v}
 statement: >
   Predict a fleet's yearly number of claims from its vans' age. Start from a constant, and add a stump
   with threshold ${{ t }}$ at learning rate $\nu = {{ nu }}$.

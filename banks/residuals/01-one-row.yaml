@@ -6,14 +6,14 @@ draw:
   F: y - nonzero(-9, 9)
 steps:
   r: residuals(y, F)
-  d: derivative(y, F)
-  g: negative_gradient(y, F)
+  g: derivative(y, F)
+  r_tilde: negative_gradient(y, F)
 statement: >
   A repair claim cost $y = {{ y }}$ hundred dollars, and the model had predicted $F = {{ F }}$.
 parts:
-  - {answer: r, ask: Find the residual.}
-  - {answer: d, ask: Find the derivative of this row's loss with respect to $F$.}
-  - {answer: g, ask: Find the negative gradient.}
+  - {answer: r, ask: Find the residual $r$.}
+  - {answer: g, ask: 'Find the gradient $g$, the derivative of this row''s loss with respect to $F$.'}
+  - {answer: r_tilde, ask: 'Find the pseudo-residual $\tilde{r}$, which is the negative gradient.'}
 solution: >
   The negative gradient has the residual's sign: it points from the prediction towards the response.
-  A tree fitted to the derivative would move the prediction the wrong way.
+  A tree fitted to the gradient itself would move the prediction the wrong way.

@@ -8,11 +8,11 @@ require:
   - any(y > F) and any(y < F)
 steps:
   r: residuals(y, F)
-  d: derivative(y, F)
+  g: derivative(y, F)
   J: squared_loss(r)
 statement: An insurer compares last year's claim costs, in thousands of dollars, with its model's predictions.
 table: {y: Cost $y$, F: Prediction $F$}
 parts:
   - {answer: r, ask: Find the residuals., points: 1.5}
-  - {answer: d, ask: Find the derivative of each row's own loss with respect to its prediction., points: 1.5}
-  - {answer: J, ask: Find the loss of the data set.}
+  - {answer: g, ask: 'Find each row''s gradient $g$, the derivative of its own loss with respect to its prediction.', points: 1.5}
+  - {answer: J, ask: Find the loss $J$ of the data set.}

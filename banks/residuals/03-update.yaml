@@ -13,10 +13,11 @@ steps:
 mistakes:
   wrong-direction: {F_new: F - c}
   output-as-prediction: {F_new: h}
+symbols: {h: f}
 statement: >
   A model predicts monthly rents, in hundreds of dollars. A new tree is added with learning rate $\nu = {{ nu }}$.
-table: {F: Prediction $F$, h: Tree output $h$}
+table: {F: Prediction $F$, h: Tree output $f$}
 parts:
-  - {answer: c, ask: Find the correction that is added to each prediction., points: 1.5}
+  - {answer: c, ask: Find the correction $c$ that is added to each prediction., points: 1.5}
   - {answer: F_new, ask: Find the new predictions., points: 1.5}
 solution: A tree's output is not a prediction of the rent. It is a change to one, and only a share of it is used.

@@ -16,9 +16,10 @@ steps:
   J_new: squared_loss(r_new)
 mistakes:
   stale-residuals: {r_new: r}
+symbols: {h: f}
 statement: >
   A courier's model predicts delivery times in minutes. A new tree is added with learning rate $\nu = {{ nu }}$.
-table: {y: Time $y$, F: Prediction $F$, h: Tree output $h$}
+table: {y: Time $y$, F: Prediction $F$, h: Tree output $f$}
 parts:
   - {answer: F_new, ask: Find the new predictions., points: 1.5}
   - {answer: r_new, ask: Find the residuals that the next tree will be fitted to., points: 1.5}

@@ -15,13 +15,14 @@ steps:
   F_new: update(F, h, nu)
   r_new: residuals(y, F_new)
   J_new: squared_loss(r_new)
-  drop: J - J_new
+  fall: J - J_new
 mistakes:
   stale-residuals: {r_new: r}
+symbols: {h: f}
 statement: >
   Two shops used $y = {{ y }}$ megawatt-hours last month, against predictions of $F = {{ F }}$.
-  The next tree outputs $h = {{ h }}$, and the learning rate is $\nu = {{ nu }}$.
+  The next tree outputs $f = {{ h }}$, and the learning rate is $\nu = {{ nu }}$.
 parts:
-  - {answer: J, ask: Find the loss before the update.}
+  - {answer: J, ask: Find the loss $J$ before the update.}
   - {answer: J_new, ask: Find the loss after it., points: 2}
-  - {answer: drop, ask: 'By how much does the loss fall?'}
+  - {answer: fall, ask: 'By how much does the loss fall?'}

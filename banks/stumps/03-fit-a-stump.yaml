@@ -5,7 +5,7 @@ draw:
   x: distinct(1, 12, size=5)
   side: choice(1, -1)
   pair: side * integers(1, 9) + integers(1, 2) * shuffled([1, -1])
-  trio: -side * integers(2, 8) + shuffled(choice([-1, -1, 2], [-2, 0, 2], [1, 1, -2], [-3, 1, 2], [-1, 0, 1]))
+  trio: -side * integers(2, 8) + shuffled(choice([-1, -1, 2], [1, 1, -2], [-3, 1, 2], [3, -1, -2]))
   r: choice(join(pair, trio), join(trio, pair))
 require:
   - all(r != 0)
@@ -20,5 +20,5 @@ table: {x: Dry weeks $x$, r: Residual $r$}
 figures:
   - {type: fit, x: x, y: r, caption: The residuals against dry weeks.}
 parts:
-  - {answer: t, ask: Find the threshold., points: 2}
-  - {answer: leaves, ask: Find the leaf values., labels: [left, right], points: 2}
+  - {answer: t, ask: Find the threshold $t$., points: 2}
+  - {answer: leaves, ask: Find the leaf values $v$., labels: [left, right], points: 2}

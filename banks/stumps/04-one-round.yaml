@@ -17,8 +17,8 @@ steps:
   r: residuals(y, F0)
   t: best_split(x, r)
   leaves: leaf_means(x, r, t)
-  h: stump_output(x, t, leaves)
-  F1: update(F0, h, nu)
+  f: stump_output(x, t, leaves)
+  F1: update(F0, f, nu)
 mistakes:
   fitted-to-y:
     leaves: leaf_means(x, y, t)

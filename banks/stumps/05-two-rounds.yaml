@@ -7,7 +7,7 @@ draw:
   centre: integers(20, 40)
   unit: choice(-4, -3, -2, 2, 3, 4)
   pair: 3 * unit + 2 * nonzero(-2, 2) * [1, -1]
-  trio: -2 * unit + 2 * choice(1, -1) * shuffled(choice([-1, -1, 2], [-1, 0, 1]))
+  trio: -2 * unit + 2 * choice(1, -1) * shuffled(choice([-1, -1, 2], [-3, 1, 2]))
   y: centre + choice(join(pair, trio), join(trio, pair))
 require:
   - all(round(F2, 1) == F2)
@@ -16,19 +16,19 @@ steps:
   r0: residuals(y, F0)
   t1: best_split(x, r0)
   v1: leaf_means(x, r0, t1)
-  h1: stump_output(x, t1, v1)
-  F1: F0 + h1
+  f1: stump_output(x, t1, v1)
+  F1: F0 + f1
   r1: residuals(y, F1)
   t2: best_split(x, r1)
   v2: leaf_means(x, r1, t2)
-  h2: stump_output(x, t2, v2)
-  F2: F1 + h2
+  f2: stump_output(x, t2, v2)
+  F2: F1 + f2
   r2: residuals(y, F2)
   SSE: sse(r2)
 mistakes:
   stale-residuals: {r1: r0}
-  output-as-prediction: {F1: h1}
-  last-tree-only: {F2: F0 + h2}
+  output-as-prediction: {F1: f1}
+  last-tree-only: {F2: F0 + f2}
 statement: >
   Predict monthly rent, in hundreds of dollars, from the distance to the station. Start from a constant
   and add two stumps, each fitted to the current residuals, and each added whole: the learning rate is 1.

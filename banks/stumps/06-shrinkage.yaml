@@ -16,10 +16,10 @@ steps:
   F_shrunk: update(F0, h, nu)
   r_shrunk: residuals(y, F_shrunk)
   S_shrunk: sse(r_shrunk)
-symbols: {S_full: '\text{SSE}_{\text{full}}', S_shrunk: '\text{SSE}_{\text{shrunk}}'}
+symbols: {h: f, S_full: '\text{SSE}_{\text{full}}', S_shrunk: '\text{SSE}_{\text{shrunk}}'}
 statement: >
   A model of daily bicycle hires starts at $F_0 = {{ F0 }}$. The first stump has been fitted, and its outputs are below.
-table: {y: Hires $y$, h: Stump output $h$}
+table: {y: Hires $y$, h: Stump output $f$}
 parts:
   - {answer: S_full, ask: 'Find the SSE if the stump is added whole, with $\nu = 1$.'}
   - {answer: F_shrunk, ask: 'Find the predictions if it is added with $\nu = {{ nu }}$ instead.', points: 2}

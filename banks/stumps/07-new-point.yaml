@@ -12,11 +12,11 @@ draw:
 require:
   - t1 != t2
 steps:
-  h1: stump_output(x, t1, v1)
-  h2: stump_output(x, t2, v2)
-  outputs: '[h1, h2]'
+  f1: stump_output(x, t1, v1)
+  f2: stump_output(x, t2, v2)
+  outputs: '[f1, f2]'
   F: ensemble_prediction(F0, outputs, nu)
-symbols: {outputs: h}
+symbols: {outputs: f}
 statement: |
   A model predicts rent, in hundreds of dollars, from the floor $x$ that a flat is on. It starts at $F_0 = {{ F0 }}$,
   and adds two stumps with learning rate $\nu = {{ nu }}$.

@@ -11,15 +11,15 @@ draw:
   x1: integers(1, 6, size=2)
   x2: integers(1, 9, size=2)
 require:
-  - different(h1) and different(h2)
+  - different(f1) and different(f2)
 steps:
   X: '[x1, x2]'
-  h1: tree_output(T1, X)
-  h2: tree_output(T2, X)
-  F1: update(F0, h1, nu)
-  F2: update(F1, h2, nu)
+  f1: tree_output(T1, X)
+  f2: tree_output(T2, X)
+  F1: update(F0, f1, nu)
+  F2: update(F1, f2, nu)
 mistakes:
-  last-tree-only: {F2: F0 + nu * h2}
+  last-tree-only: {F2: F0 + nu * f2}
 statement: >
   A model of rents, in hundreds of dollars, starts at $F_0 = {{ F0 }}$ and adds the two trees below with learning
   rate $\nu = {{ nu }}$. Their leaves have not been shrunk. The table holds two new flats.
@@ -28,6 +28,6 @@ figures:
   - {type: tree, tree: T1, caption: Tree 1}
   - {type: tree, tree: T2, caption: Tree 2}
 parts:
-  - {answer: h1, ask: Find tree 1's output for each flat.}
-  - {answer: h2, ask: Find tree 2's output for each flat.}
+  - {answer: f1, ask: 'Find tree 1''s output for each flat, before the learning rate is applied.'}
+  - {answer: f2, ask: 'Find tree 2''s output for each flat, before the learning rate is applied.'}
   - {answer: F2, ask: Find the model's predictions., points: 2}

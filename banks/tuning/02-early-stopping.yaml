@@ -11,6 +11,7 @@ require:
 steps:
   best: best_round(valid)
   stop: stopping_round(valid, patience)
+symbols: {best: 'm_{\text{best}}', stop: 'm_{\text{stop}}'}
 statement: >
   Row $m$ of the table holds a model's losses after round $m$, from a run without early stopping.
 table: {train: Training loss, valid: Validation loss}

@@ -11,14 +11,14 @@ require:
 steps:
   share: importance(feature, gain)
   top: argmax(share) + 1
-symbols: {share: I, gain: g}
+symbols: {share: I, top: 'j_{\text{top}}'}
 statement: >
   A model of claim costs makes six splits in all, one to a row below. Feature 1 is the driver's age, feature 2 the
   car's value, and feature 3 the yearly mileage.
 table: {feature: Feature split on, gain: Gain}
 parts:
   - {answer: share, ask: 'Find each feature''s importance, as a fraction of 1.', labels: [feature 1, feature 2, feature 3], points: 3}
-  - ask: Which feature is the most important?
+  - ask: Which feature, $j_{\text{top}}$, is the most important?
     answer: top
     shuffle: false
     options:

@@ -14,12 +14,12 @@ steps:
   X: '[x1, x2]'
   D_low: partial_dependence(T, X, 1, low)
   D_high: partial_dependence(T, X, 1, high)
-  effect: D_high - D_low
+  change: D_high - D_low
 statement: The tree below is a whole model of rents, in hundreds of dollars. The table holds the flats to average over.
 table: {x1: Rooms $x_1$, x2: Distance $x_2$}
 figures:
   - {type: tree, tree: T, caption: The model}
 parts:
-  - {answer: D_low, ask: 'Find the partial dependence on rooms at $x_1 = {{ low }}$.', points: 2}
-  - {answer: D_high, ask: 'Find it at $x_1 = {{ high }}$.', points: 2}
-  - {answer: effect, ask: 'Find the change in partial dependence, from (a) to (b).'}
+  - {answer: D_low, ask: 'Find the partial dependence $D_{\text{low}}$ on rooms at $x_1 = {{ low }}$.', points: 2}
+  - {answer: D_high, ask: 'Find it, $D_{\text{high}}$, at $x_1 = {{ high }}$.', points: 2}
+  - {answer: change, ask: 'Find the change in partial dependence, from (a) to (b).'}

@@ -7,12 +7,12 @@ draw:
   r: 2 * nonzero(-6, 6, size=6)
 require:
   - any(r > 0) and any(r < 0)
-  - all(round(h) == h) and len(tree_leaves(tree)) == 4
+  - all(round(f) == f) and len(tree_leaves(tree)) == 4
 steps:
   X: '[x1, x2]'
   tree: fit_tree(X, r, 2)
-  h: tree_output(tree, X)
-  left: r - h
+  f: tree_output(tree, X)
+  left: r - f
   SSE: sse(left)
 symbols: {left: e}
 statement: >
@@ -22,5 +22,5 @@ table: {x1: Rooms $x_1$, x2: Balcony $x_2$, r: Residual $r$}
 figures:
   - {type: tree, tree: tree, caption: The fitted tree.}
 parts:
-  - {answer: h, ask: Find the tree's output for each row., points: 3}
-  - {answer: SSE, ask: Find the SSE of those outputs as predictions of $r$.}
+  - {answer: f, ask: Find the tree's output $f$ for each row., points: 3}
+  - {answer: SSE, ask: Find the SSE of the errors $e = r - f$ that the tree leaves.}

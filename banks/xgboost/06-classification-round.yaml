@@ -4,20 +4,22 @@ difficulty: hard
 convention: {loss: log}
 places: 3
 draw:
-  x: distinct(1, 14, size=6)
-  y: shuffled([0, 0, 1, 1, choice(0, 1), choice(0, 1)])
+  x: distinct(1, 14, size=7)
+  y: shuffled(join([0, 0, 1, 1], choice(0, 1, size=3)))
   F0: 0
-  t: (x[2] + x[3]) / 2
-  lam: choice(0.25, 0.5, 1.25)
+  k: integers(3, 4)
+  t: (x[k - 1] + x[k]) / 2
+  lam: choice(0.25, 0.5, 1, 1.25)
   nu: choice(0.3, 0.5)
 require:
-  - abs(sum(y[:3]) - sum(y[3:])) >= 2 or (sum(y[:3]) - 1.5) * (sum(y[3:]) - 1.5) < 0
+  - w[0] * w[1] < 0
 steps:
   g: derivative(y, F0)
   h: hessian(y, F0)
   w: leaf_weights(x, g, h, t, lam)
   F1: update(F0, w, nu)
   p: probability(F1)
+symbols: {p: p_1}
 statement: >
   Predict whether a machine fails ($y = 1$) from its age. Every score starts at $F_0 = {{ F0 }}$. One stump with
   threshold ${{ t }}$ is added, with $\lambda = {{ lam }}$ and learning rate $\nu = {{ nu }}$.

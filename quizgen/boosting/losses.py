@@ -138,22 +138,22 @@ class LogLoss:
 
     def value(self, y: Numbers, F: Numbers) -> Numbers:
         if writing():
-            return -log(likelihood(_binary(y), written(worked_sigmoid(F))))
-        return log(exp(F) + 1) - _binary(y) * F
+            return -log(likelihood(binary(y), written(worked_sigmoid(F))))
+        return log(exp(F) + 1) - binary(y) * F
 
     def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
-        return _binary(y) - worked_sigmoid(F)
+        return binary(y) - worked_sigmoid(F)
 
     def hessian(self, y: Numbers, F: Numbers) -> Numbers:
         p = written(worked_sigmoid(F))
         return p * (1 - p) + y * 0
 
     def start(self, y: Numbers) -> Q:
-        return logit(written(mean(_binary(y))))
+        return logit(written(mean(binary(y))))
 
     def leaf(self, y: Numbers, F: Numbers) -> Q:
         p = written(worked_sigmoid(F)) + y * 0
-        return total(_binary(y) - p) / total(written(p * (1 - p)))
+        return total(binary(y) - p) / total(written(p * (1 - p)))
 
 
 class Poisson:
@@ -176,7 +176,7 @@ class Poisson:
         return total(y - mu) / total(mu)
 
 
-def _binary(y: Numbers) -> Numbers:
+def binary(y: Numbers) -> Numbers:
     if any(label != 0 and label != 1 for label in rows(y)):
-        raise Undefined("log loss needs labels of 0 and 1")
+        raise Undefined("log loss needs labels of 0 and 1; for -1 and +1, write loss: log(1 + exp(-y*F))")
     return y

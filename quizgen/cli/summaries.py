@@ -199,6 +199,8 @@ def checked(results: Sequence[Checked]) -> None:
                 f"ok    {result.source}: {result.kept:.{0 if result.kept > 0.02 else 2}%} of draws kept, "
                 f"{result.counted} {count(result.variants, 'variant')}"
             )
+        for line, cause, share in result.discarded:
+            say(f"        discarded {f'{share:.0%}' if share >= 0.01 else 'under 1%'} at line {line}: {cause}")
         if result.inseparable:
             say(f"        cannot be separated from the key, so the right answer wins: {'; '.join(result.inseparable)}")
         say(*(f"        warning: {warning}" for warning in result.warnings))

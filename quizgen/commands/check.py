@@ -1,9 +1,10 @@
 """Trying a template on many variants before a class does."""
 
-from collections import Counter
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from quizgen import limits
 from quizgen.authoring import catalog
@@ -19,6 +20,7 @@ from quizgen.errors import InputError
 from quizgen.generator.dealing import Dealer
 from quizgen.generator.separation import TIE, clashes
 from quizgen.generator.sheets import stream
+from quizgen.guessing import guessable
 from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.views import check_texts, question, solution
 from quizgen.resources import BANKS
@@ -28,7 +30,16 @@ from quizgen.workers import Progress, each, silently
 
 from .common import within
 
+_RATE = re.compile(r"rate|shr[aiu]nk|\\nu|\\eta|ν|η", re.IGNORECASE)
 _TYPESET = 10  # variants that are also set as whole pages
+
+
+class Discarded(NamedTuple):
+    """One cause for which draws were thrown away, with its share of all the draws."""
+
+    line: int | None
+    cause: str
+    share: float
 
 
 @dataclass
@@ -42,6 +53,7 @@ class Checked:
     counted: str = ""
     inseparable: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    discarded: list[Discarded] = field(default_factory=list)
 
 
 def check(
@@ -77,7 +89,7 @@ def _check_file(path: Path, count: int, others: list[Path]) -> Iterator[Checked]
 
 
 def _check_problem(problem: Problem, count: int) -> Checked:
-    dealer, random, dealt = Dealer(problem), stream("check"), list[Variant]()
+    dealer, random, dealt = Dealer(problem, audited=True), stream("check"), list[Variant]()
     result = Checked(problem.file)
     while len(dealt) < count:
         variant = dealer.deal(random)
@@ -97,10 +109,15 @@ def _check_problem(problem: Problem, count: int) -> Checked:
             max(count, int(float(f"{estimate:.2g}"))),
             "about" if dealer.duplicates else "over",
         )
+    result.discarded = [
+        Discarded(own.place.line, own.cause, times / dealer.drawer.attempts)
+        for own, times in dealer.drawer.discards.most_common()
+    ]
     result.inseparable = list(_inseparable(problem, dealt))
     result.warnings = [
         *_flaws(problem, dealt),
         *(warning for part in problem.parts for warning in _part_flaws(part, dealt)),
+        *guessable(dealt),
     ]
     return result
 
@@ -156,9 +173,7 @@ def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
                 f"part {part.letter}: the answer is too small for {places} places in "
                 f"{tiny / len(dealt):.0%} of variants"
             )
-    commonest, times = Counter(map(part.gist, dealt)).most_common(1)[0]
-    if commonest and times / len(dealt) > (0.5 if part.has_number_key else 0.8):
-        yield (
-            f"part {part.letter}: the answer hardly varies and can be guessed ({commonest[:50]} in "
-            f"{times / len(dealt):.0%} of variants)"
-        )
+        # Libraries print leaves already multiplied by the rate, so an answer read that way is no mistake unless told.
+        early = (own for own in dealt[0].problem.mistakes if own.names == ("shrunk-leaves",))
+        if any(part.answer in own.replaced for own in early) and not _RATE.search(part.ask.source):
+            yield f"part {part.letter}: the question does not say whether it means before or after the learning rate"

@@ -97,9 +97,16 @@ def practice(
 
     job = _Publication(sources, out, "-practice.html", variants, seed, objectives, difficulties, layouts)
     pages, assignment = job.pages, job.assignment
+    assignment.problems[:] = [problem.for_practice() for problem in assignment.problems]
     packed, counts = job.convert("practice", partial(packed_problem, pages), progress)
     write_named(job.path, practice_page(pages, assignment.title, assignment.problems, packed))
-    return Published(job.path, counts, [])
+    notes = [
+        f"Part {part.letter} of {problem.id} has the same right options for everyone, so this page gives them away."
+        for problem in assignment.problems
+        for part in problem.parts
+        if part.given_away
+    ]
+    return Published(job.path, counts, notes)
 
 
 def export(

@@ -28,6 +28,10 @@ class Unfit(Exception):
     """Why a part cannot be asked with the numbers just drawn."""
 
 
+class NoRightOption(Unfit):
+    """A part with one right answer does not offer it, which is a fault of the template if it is frequent."""
+
+
 class Loader(Protocol):
     """Compiles the pieces of one part of a template. A route leads from the part to the piece."""
 
@@ -148,6 +152,15 @@ class Part(ABC):
         """What in those choices makes one sheet differ from another."""
         return frozenset()
 
+    def for_practice(self) -> Part:
+        """The part without whatever is kept for graded sheets."""
+        return self
+
+    @property
+    def given_away(self) -> bool:
+        """Whether its key is the same for everyone, and a practice page shows it even so."""
+        return False
+
     # Store
 
     @abstractmethod
@@ -234,6 +247,10 @@ class Part(ABC):
     @abstractmethod
     def sample(self, variant: Variant, scope: Scope) -> str:
         """What a student with these values would type: right for the variant's own, wrong for a mistake's."""
+
+    def cues(self, dealt: Sequence[Variant]) -> Iterable[str]:
+        """How its options give the answer away, over many variants."""
+        return ()
 
     def gist(self, variant: Variant) -> str:
         """The right answer apart from any order on the sheet, to see whether it could be guessed; or nothing."""

@@ -1,7 +1,7 @@
 """A loaded problem: what is drawn, what follows from it, what is asked, and how it goes wrong."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial, wraps
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -175,6 +175,9 @@ class Problem:
     def mistake_names(self) -> frozenset[str]:
         own = (part.mistake_names() for part in self.parts)
         return frozenset(name for mistake in self.mistakes for name in mistake.names).union(*own)
+
+    def for_practice(self) -> "Problem":
+        return replace(self, parts=tuple(part.for_practice() for part in self.parts))
 
     @per_problem
     def mistakes_reaching(self, part: Part, known: frozenset[str] = frozenset()) -> tuple[Mistake, ...]:

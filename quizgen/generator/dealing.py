@@ -11,6 +11,8 @@ from quizgen.engine.variant import Variant
 from quizgen.steps.convention import Convention
 
 from . import options
+from .audit import audit, has_worked_choice
+from .discards import Discard
 from .drawing import Drawer
 from .separation import Screen, screen_for
 
@@ -18,13 +20,18 @@ _CERTAINTY = 15  # misses in a row for each known variant before the supply coun
 
 
 class Dealer:
-    def __init__(self, problem: Problem, screens: dict[Convention, Screen] | None = None) -> None:
-        """Dealers of one problem may share their `screens`, which take a trial to make."""
-        self.problem, self.drawer = problem, Drawer(problem)
+    def __init__(
+        self, problem: Problem, screens: dict[Convention, Screen] | None = None, audited: bool = False
+    ) -> None:
+        """Dealers of one problem may share their `screens`, which take a trial to make.
+
+        Only new work is `audited` for skew: in a set that is handed out, a late student draws as the class did.
+        """
+        self.problem, self.drawer, self.audited = problem, Drawer(problem), audited
         self.uses: Counter[Hashable] = Counter()
         self.duplicates = 0  # draws that repeated a variant already dealt
         self._screens = {} if screens is None else screens
-        self._unfit: set[Hashable] = set()
+        self._unfit: dict[Hashable, Discard] = {}
         self._examples: dict[Convention, dict[Hashable, Variant]] = {}
         self._spent: set[Convention] = set()
         self._least_used: dict[Convention, list[Hashable]] = {}
@@ -61,33 +68,40 @@ class Dealer:
 
     def _fresh(self, random: Random, convention: Convention) -> Variant | None:
         if convention not in self._screens:
-            self._screens[convention] = screen_for(self.problem, convention)
+            self._screens[convention] = screen_for(trial := Drawer(self.problem), convention)
+            if self.audited and (trial.lost or has_worked_choice(self.problem)):
+                audit(self.problem, convention)
         examples, screen = self._examples.setdefault(convention, {}), self._screens[convention]
-        misses, failure = 0, ""
+        misses, discards = 0, self.drawer.discards
+        failure = Discard(self.problem.parts[0].place, "the sheet's numbers do not decide the answers")
         while misses < _CERTAINTY * (len(examples) + len(self._unfit)) + 300:
             variant = Variant(self.problem, self.drawer.draw(random, convention))
+            if self.audited and self.drawer.lost:
+                audit(self.problem, convention)
             if flaw := options.complete(variant, random):
                 failure = flaw
+                discards[flaw] += 1
                 misses += 1
                 continue
             identity = self.identity(variant)
             if identity in examples or (convention, identity) in self._unfit:
                 misses += 1
-                self.duplicates += identity in examples
+                if identity in examples:
+                    self.duplicates += 1
+                else:
+                    discards[self._unfit[convention, identity]] += 1
                 continue
             misses = 0
-            if screen.accepts(variant):
+            if not (refusal := screen.refusal(variant)):
                 if self.uses[identity]:
                     examples[identity] = Variant(self.problem, variant.values, variant.shown)
                     self.duplicates += 1
                     continue
                 return variant
-            self._unfit.add((convention, identity))
+            self._unfit[convention, identity] = refusal
+            discards[refusal] += 1
         if not examples:
-            place = next(
-                (part for part in self.problem.parts if f"part {part.letter} " in failure), self.problem.parts[0]
-            ).place
-            raise place.error(failure or "the sheet's numbers do not decide the answers", "Correct the template.")
+            raise failure.place.error(failure.cause, "Correct the template.")
         self._spent.add(convention)
         return None
 

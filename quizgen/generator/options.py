@@ -2,24 +2,28 @@
 
 from random import Random
 
-from quizgen.engine.part import Unfit
+from quizgen.engine.part import NoRightOption, Unfit
 from quizgen.engine.rounding import could_pass_for
 from quizgen.engine.scope import PLANTED_MISTAKE, PLANTED_STEP
 from quizgen.engine.values import is_numeric
 from quizgen.engine.variant import Variant, shuffled
 
+from .discards import Discard, Kind
 
-def complete(variant: Variant, random: Random) -> str:
-    """Plant the mistake and choose the options. Returns why this draw will not do, or nothing."""
+
+def complete(variant: Variant, random: Random) -> Discard | None:
+    """Plant the mistake and choose the options. Returns why this draw will not do, if it will not."""
     if variant.problem.plant and not _plant(variant, random):
-        return "no known mistake can be planted so that it differs from the right working"
+        cause = "no known mistake can be planted so that it differs from the right working"
+        return Discard(variant.problem.parts[0].place, cause)
     for part in variant.problem.parts:
         try:
             if shown := part.deal(variant, random):
                 variant.shown[part.index] = shown
         except Unfit as cause:
-            return f"part {part.letter} {cause}"
-    return ""
+            kind = Kind.FAULT if isinstance(cause, NoRightOption) else Kind.CHOSEN
+            return Discard(part.place, f"part {part.letter} {cause}", kind)
+    return None
 
 
 def reshuffled(variant: Variant, random: Random) -> Variant:

@@ -16,6 +16,7 @@ from quizgen.engine.values import is_numeric
 from quizgen.engine.variant import Variant
 from quizgen.steps.convention import Convention
 
+from .discards import Discard
 from .drawing import Drawer
 
 TIE, HIDDEN, PART, COMPONENT = range(4)
@@ -61,15 +62,22 @@ class Screen(NamedTuple):
     allowed: set[Clash]
     watched: list[Mistake]
 
-    def accepts(self, variant: Variant) -> bool:
+    def refusal(self, variant: Variant) -> Discard | None:
         # Room is costly where a tree is searched, and most draws that fail do so without it.
         passes = (False, True) if any(node.searches for node in variant.problem.worked) else (True,)
-        return all(clash in self.allowed for room in passes for clash in clashes(variant, self.watched, room))
+        found = (clash for room in passes for clash in clashes(variant, self.watched, room))
+        clash = next((clash for clash in found if clash not in self.allowed), None)
+        if clash is None:
+            return None
+        if isinstance(clash.cause, Node):
+            return Discard(clash.cause.place, "the best split is tied")
+        step = variant.problem.nodes[next(iter(clash.cause.replaced))]
+        return Discard(step.place, "a known mistake here would pass for the key")
 
 
-def screen_for(problem: Problem, convention: Convention) -> Screen:
+def screen_for(drawer: Drawer, convention: Convention) -> Screen:
     """What is unavoidable under one convention. The trial is the same for every seed."""
-    trial = _trial(problem, convention)
+    problem, trial = drawer.problem, _trial(drawer, convention)
     allowed = _unavoidable(problem, trial)
     refusals = Counter(cause for found in trial for cause in {clash.cause for clash in found - allowed})
     watched = [
@@ -82,9 +90,9 @@ def screen_for(problem: Problem, convention: Convention) -> Screen:
     return Screen(allowed, sorted(watched, key=lambda mistake: -refusals[mistake]))
 
 
-def _trial(problem: Problem, convention: Convention) -> list[frozenset[Clash]]:
+def _trial(drawer: Drawer, convention: Convention) -> list[frozenset[Clash]]:
     """The clashes of each of some draws: a few, if they settle the matter, and otherwise many."""
-    random, drawer = Random(0), Drawer(problem)
+    random, problem = Random(0), drawer.problem
     size = _TRIAL if any(node.random for node in problem.draws) else 1
     draws = (Variant(problem, drawer.draw(random, convention)) for _ in range(size))
     trial = [frozenset(clashes(variant)) for variant in islice(draws, _SHORT_TRIAL)]

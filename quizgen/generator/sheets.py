@@ -18,7 +18,7 @@ def stream(seed: str, *purpose: object) -> Random:
 
 def variants(problem: Problem, count: int, seed: str) -> Iterator[Variant]:
     """Up to `count` different variants."""
-    dealer, random = Dealer(problem), stream(seed, "variants", problem.id)
+    dealer, random = Dealer(problem, audited=True), stream(seed, "variants", problem.id)
     for _ in range(count):
         variant = dealer.deal(random)
         if dealer.uses[dealer.identity(variant)] > 1:
@@ -38,11 +38,12 @@ def deal_sheets(
     `positions` names each student's problems, in place of the assignment's picks. `used` holds variants to avoid.
     """
     manifest, problems = issued.manifest, issued.problems
+    is_new = not any(student.sheets for student in manifest.students)
     chosen = positions or {student.id: _picked(manifest, student) for student in students}
 
     def deal_problem(position: int) -> tuple[dict[str, Item], int]:
         problems = issued.problems  # through the set, which can travel to a worker
-        problem, dealer = problems[position], Dealer(problems[position])
+        problem, dealer = problems[position], Dealer(problems[position], audited=is_new)
         for item in (used or {}).get(position, ()):
             dealer.note(restore(problem, item))
         # A stream is named for the problem, not its position, so moving or adding problems leaves its numbers alone.

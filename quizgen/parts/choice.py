@@ -1,7 +1,8 @@
 """One of several options that the author wrote."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 from typing import Annotated, Any
 
@@ -11,14 +12,16 @@ from quizgen import limits
 from quizgen.boosting.exact import Q
 from quizgen.engine.blanks import OptionNote
 from quizgen.engine.explanation import summary
-from quizgen.engine.part import Assessment, Loader, Part, Reading, Unfit, WorkedKey
+from quizgen.engine.part import Assessment, Loader, NoRightOption, Part, Reading, Unfit, WorkedKey
 from quizgen.engine.scope import UNDEFINED, Run, Scope, Text, describe
 from quizgen.engine.specs import Prose, Scalar, Strict
 from quizgen.engine.values import type_of
-from quizgen.engine.variant import Variant, shuffled
-from quizgen.errors import InputError
+from quizgen.engine.variant import Variant
+from quizgen.errors import InputError, Place
 
+from .cues import statement_cues
 from .lettered import LetteredPart, letters, positions_of
+from .pools import Pool, Statement, choose, divide, most_shown
 
 _WORDS = {"yes": "true", "no": "false"}
 _BECAUSE = "{letter} does not hold. {why}"
@@ -37,6 +40,8 @@ class OptionSpec(Strict):
     )
     why: Prose = ""
     mistake: Annotated[str, Meta(description="The mistake that misjudging this option shows.")] = ""
+    practice: Annotated[bool, Meta(description="Keep this option for practice pages, and off graded sheets.")] = False
+    group: Annotated[str, Meta(description="No sheet shows two options of one group.")] = ""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,11 +74,23 @@ def _load_option(spec: OptionSpec, answer: str, loader: Loader, *route: str | in
     return Option(text, lambda scope: answer in scope and _as_written(scope[answer]) in wanted, why, mistake, value)
 
 
+def _fixed_truth(option: Option) -> bool | None:
+    """Whether an option is true, if that is the same for every student."""
+    if option.needs or option.value is not None:
+        return None
+    try:
+        return option.holds({}) is True
+    except UNDEFINED:  # it reads the convention, or has a fault that dealing reports
+        return None
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ChoicePart(LetteredPart):
     """What is dealt is a list of positions among `options`."""
 
     options: tuple[Option, ...]
+    statements: tuple[Statement, ...] = ()  # one for each option, unless the options are our own
+    practised: bool = False  # whether this is the part as a practice page has it
 
     types = ("choice",)
     keys = (("options", list[Scalar | OptionSpec], []), ("show", _Show | None, None), ("shuffle", bool, True))
@@ -84,14 +101,43 @@ class ChoicePart(LetteredPart):
 
     @classmethod
     def load(cls, spec: Any, loader: Loader) -> Part:
-        if not 2 <= (spec.show or len(spec.options)) <= min(len(spec.options), limits.OPTIONS):
-            cause = f"the part lists {len(spec.options)} options and shows {spec.show or 'them all'}"
-            raise loader.place("options").error(cause, f"Show from 2 to {limits.OPTIONS}, and no more than are listed.")
         specs = [item if isinstance(item, OptionSpec) else OptionSpec(text=item) for item in spec.options]
         options = tuple(_load_option(own, spec.answer, loader, "options", at) for at, own in enumerate(specs))
         common = loader.common()
         common["needs"] = common["needs"].union(*(option.needs for option in options))
-        return cls(**common, options=options, show=spec.show, shuffle=spec.shuffle)
+        statements = tuple(
+            Statement(_fixed_truth(option), own.practice, own.group) for option, own in zip(options, specs)
+        )
+        part = cls(**common, options=options, statements=statements, show=spec.show, shuffle=spec.shuffle)
+        part.check_pools(loader.place("options"))
+        return part
+
+    def check_pools(self, place: Place) -> None:
+        graded, practised = self.pools
+        listed = most_shown(graded, self.statements)
+        if not 2 <= (self.show or listed) <= min(listed, limits.OPTIONS):
+            usable = "" if listed == len(self.options) else f", of which a graded sheet can have {listed},"
+            cause = f"the part lists {len(self.options)} options{usable} and shows {self.show or 'them all'}"
+            raise place.error(cause, f"Show from 2 to {limits.OPTIONS}, and no more than are listed.")
+        for pool, name in ((graded, "graded sheets"), (practised, "practice")) if graded != practised else ():
+            none_true = all(self.statements[at].truth is False for at in pool.members)
+            if any(own.practice for own in self.statements) and (none_true or most_shown(pool, self.statements) < 2):
+                cause = f"'practice' leaves too few options for {name}"
+                raise place.error(cause, "Leave each at least two, one of them true.")
+
+    @cached_property
+    def pools(self) -> tuple[Pool, Pool]:
+        """For grades, and for practice."""
+        return divide(self.statements or [Statement(None, False, "")] * len(self.options), self.several)
+
+    def for_practice(self) -> Part:
+        return replace(self, practised=True)
+
+    @property
+    def given_away(self) -> bool:
+        graded = self.pools[0]
+        right = [at for at in graded.members if self.statements and self.statements[at].truth is not False]
+        return bool(right) and all(self.statements[at].truth and at not in graded.unseen for at in right)
 
     def texts(self) -> list[Text]:
         return [self.ask, *(option.text for option in self.options)]
@@ -104,7 +150,8 @@ class ChoicePart(LetteredPart):
 
     def deal(self, variant: Variant, random: Random) -> list[Any]:
         right, wrong = list[int](), list[int]()
-        for number, option in enumerate(self.options):
+        pool = self.pools[self.practised]
+        for number, option in ((at, self.options[at]) for at in pool.members):
             try:
                 holds = option.holds(variant.values)
             except UNDEFINED as error:
@@ -115,13 +162,18 @@ class ChoicePart(LetteredPart):
             (right if holds else wrong).append(number)
         if len({option.text.fill(variant.values) for option in self.options}) < len(self.options):
             raise Unfit("has two options that read the same")
-        show = self.show or len(self.options)
+        groups = [own.group for own in self.statements] or [""] * len(self.options)
+        show = min(self.show or limits.OPTIONS, len({groups[at] or at for at in pool.members}))
+        if self.practised and not self.several and pool != self.pools[0]:
+            show = min(show, len({groups[at] or at for at in wrong}) + 1)
         fewest, most = max(1, show - len(wrong)), min(len(right), show if self.several else 1)
+        if not right:
+            raise (Unfit if self.several else NoRightOption)("has no right option")
         if fewest > most:
-            raise Unfit("would show several right options; make it a multi-select" if right else "has no right option")
+            raise Unfit("would show several right options; make it a multi-select")
         most = max(fewest, min(most, show - 1))
-        count = fewest + int(random.random() * (most - fewest + 1))
-        chosen = shuffled(random, right)[:count] + shuffled(random, wrong)[: show - count]
+        if not (chosen := choose(random, right, wrong, range(fewest, most + 1), show, pool, groups)):
+            raise Unfit(f"cannot show {show} options without two of one group")
         return self.deal_again(chosen, random) if self.shuffle else sorted(chosen)
 
     def identity(self, shown: list[Any]) -> frozenset[Any]:
@@ -194,6 +246,13 @@ class ChoicePart(LetteredPart):
             for at, own in enumerate(self.shown_options(variant))
             if own.why or own.mistake
         ]
+
+    def cues(self, dealt: Sequence[Variant]) -> Iterable[str]:
+        truths = {at: own.truth for at, own in enumerate(self.statements) if own.truth is not None}
+        if not self.several and sum(truths.values()) < 2:
+            return ()  # in a plain choice among rivals, the options are meant to be opposites
+        graded = {at: (self.options[at].text.source, truths[at]) for at in self.pools[0].members if at in truths}
+        return statement_cues(self, graded, dealt)
 
     def gist(self, variant: Variant) -> str:
         options = self.shown_options(variant)

@@ -1,11 +1,13 @@
 """The key among the values that known mistakes give."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from quizgen.boosting.exact import ONE, Numbers, Q, round_to, rows
 from quizgen.engine.blanks import OptionNote
+from quizgen.engine.evidence import commonest, share, too_often
 from quizgen.engine.explanation import reason
 from quizgen.engine.part import Loader, Part, Reading
 from quizgen.engine.rounding import could_pass_for, near
@@ -88,6 +90,12 @@ class ValueChoicePart(LetteredPart):
             for mistake, _ in variant.answer_key(self).mistakes
             for at in self.right_options(variant, variant.after(mistake))
         ]
+
+    def cues(self, dealt: Sequence[Variant]) -> Iterator[str]:
+        ranks = [sorted(map(rows, own.shown[self.index])).index(rows(own.values[self.answer])) for own in dealt]
+        rank, hits = commonest(ranks)
+        if too_often(hits, 1 / len(dealt[0].shown[self.index])):
+            yield f"the key is number {rank + 1} of the options by size {share(hits)}"
 
     def gist(self, variant: Variant) -> str:
         return plain(variant.values[self.answer], variant.problem.places)

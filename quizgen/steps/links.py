@@ -15,6 +15,7 @@ from quizgen.boosting.exact import (
     worked_sigmoid,
     written,
 )
+from quizgen.boosting.losses import binary
 
 from . import flaws
 from .convention import Convention
@@ -122,6 +123,7 @@ def _(c: Convention, value: Numbers, y: Numbers, fitted: Numbers) -> Flaw | None
     return flaws.steep(c, value) or flaws.hint(flaws.opposed(value, y - fitted), flaws.DOWNHILL)
 
 
+fitted_gradient.domain = lambda c, y, fitted: c.loss == "log" and flaws.outside(y, ZERO, ONE) and binary(y)
 fitted_gradient.shown_as("<y> - <fitted>")
 fitted_gradient.mistake("reversed-sign", lambda c, y, fitted: fitted - y, IS_DERIVATIVE)
 

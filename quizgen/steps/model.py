@@ -66,6 +66,8 @@ class Step:
         self.show: Callable[..., None] = lambda writer, *_: writer.state()
         # Whether the answer hangs on a tie-break. The generator avoids such draws where it can.
         self.is_tied: Formula | None = None
+        # Raises Undefined for arguments that have a value but no meaning. Only drawing asks, so stored sets still open.
+        self.domain: Formula | None = None
         # Steps of one kind with equal arguments may be multiples of each other, so one answer carries to the other.
         self.multiple: Formula | None = None
         # From the value back to the one argument, so that later steps which use that argument follow the answer.

@@ -1,7 +1,7 @@
 """The loss of each row and of a data set, under any of the losses."""
 
 from quizgen.boosting.exact import ONE, Numbers, Q, Vector, log, sigmoid, total, written, written_total
-from quizgen.boosting.losses import likelihood
+from quizgen.boosting.losses import binary, likelihood
 
 from . import flaws
 from .convention import Convention
@@ -96,6 +96,7 @@ def log_loss(c: Convention, y: Numbers, p: Numbers) -> Numbers:
     return -log(likelihood(y, p))
 
 
+log_loss.domain = lambda c, y, p: binary(y)
 log_loss.flaw = flaws.negative_loss
 log_loss.working(show_log_losses)
 log_loss.mistake(

@@ -221,6 +221,8 @@ def stump_output(c: Convention, x: Numbers, t: Q, leaves: Vector) -> Numbers:
 def _(w: Writer, x: Numbers, t: Q, leaves: Vector) -> None:
     left = w.condition(w.symbols["x"], t, True)
     w.say(f"The stump outputs {w.cell(leaves[0])} where {left}, and {w.cell(leaves[1])} otherwise.")
+    if not isinstance(x, Vector):
+        w.say(f"Here ${w.symbols['x']}$ is {w.cell(x)}.")
     w.state()
 
 
