@@ -41,7 +41,7 @@ def test_the_banks_keep_to_the_notation():
         (
             "tuning/importance",
             {"feature": "[1, 2, 2, 3]", "gain": "[15, 10, 15, 160]"},
-            ["$$T_1=15$$", "$$T_2=10+15=25$$", r"\sum_jT_j=15+25+160=200"],
+            ["$$T_1=15$$", "$$T_2=10+15=25$$", r"\sum_jT_j=15+25+160=200", r"=\mathrmargmax(I)="],
         ),
         (
             "xgboost/min-child-weight",
@@ -60,6 +60,10 @@ def test_the_banks_keep_to_the_notation():
 def test_lines_that_were_false_or_bare(source, draws, lines):
     written = key(pinned(source, **draws))
     assert [line for line in lines if line not in written] == []
+
+
+def test_a_list_of_features_is_no_line_of_working():
+    assert "X=" not in key(pinned("tuning/depth-two", x1="[1, 2, 3]", x2="[1, 0, 1]", r="[5, -1, -9]"))
 
 
 def test_a_template_with_its_own_notation_keeps_it_and_no_symbol_is_used_twice():

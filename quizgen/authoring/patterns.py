@@ -97,6 +97,10 @@ class Pattern:
             case ast.BinOp(op=ast.Div() | ast.FloorDiv()):
                 ratio = rf"\frac{{{write(node.left, SUM)}}}{{{write(node.right, SUM)}}}"
                 return (ratio, POWER) if isinstance(node.op, ast.Div) else (rf"\lfloor {ratio} \rfloor", ATOM)
+            case ast.BinOp(ast.Call(func=ast.Name(id="argmax" | "argmin")), ast.Add(), ast.Constant(value=one)) if (
+                one == 1
+            ):
+                return self.bare(node.left)  # a textbook counts from 1 already
             case ast.BinOp(op=ast.Pow()):
                 return f"{write(node.left, ATOM)}^{{{write(node.right, SUM)}}}", POWER
             case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):

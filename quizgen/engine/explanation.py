@@ -1,5 +1,7 @@
 """A variant in words: the conventions to state, each step's working, and the reason behind a mistake."""
 
+import re
+
 from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import SUMMARIES
 from quizgen.steps.notation import equals, plain, symbol
@@ -75,6 +77,22 @@ def _shown_names(problem: Problem) -> frozenset[str]:
     return frozenset(problem.visible).union(*worked)
 
 
+@per_problem
+def _gathers_features(problem: Problem, node: Node) -> bool:
+    """Whether a step only lists given columns for the library's trees, whose working names the columns themselves."""
+    users = [own for own in problem.worked if node.name in own.needs]
+    shapes = {
+        shape
+        for own in users
+        for shape, source in (
+            zip(own.call.step.parameters.values(), own.call.sources) if own.call else [("", node.name)]
+        )
+        if source == node.name
+    }
+    is_list = re.fullmatch(r"\[[\w, ]+\]", node.source) and node.needs <= problem.given
+    return bool(is_list) and shapes == {"Features"} and node.name not in problem.asked
+
+
 def working(variant: Variant, node: Node) -> list[Block]:
     """One step's formula, substitution and result in the student's numbers."""
     problem, scope = variant.problem, variant.values
@@ -90,7 +108,7 @@ def working(variant: Variant, node: Node) -> list[Block]:
             cause = f"cannot show the working: {describe(error)}"
             raise node.place.error(cause, "Check the step's arguments.") from None
         return writer.blocks
-    if type_of(result) is TREE or not node.show:
+    if type_of(result) is TREE or not node.show or _gathers_features(problem, node):
         return []
     values = {needed: scope[needed] for needed in node.needs}
     writer = Writer(variant.convention, problem.places, name, result, values, symbols)

@@ -88,8 +88,8 @@ class Narrator:
                 columns = {"g": -done.targets, "h": done.weights}
                 steps = [self.step("derivative", "g", y=y, F=F), self.step("hessian", "h", y=y, F=F)]
             else:
-                columns = {"r": done.targets}
-                steps = [self.step("negative_gradient", "r", y=y, F=F)]
+                columns = {r"\tilde{r}": done.targets}
+                steps = [self.step("negative_gradient", r"\tilde{r}", y=y, F=F)]
             steps += self._tree(done, spread(F[1], len(y[1])), growth)
             steps.append(
                 self.step("update", new[0], new[1], F=F, h=(f"f_{{{number}}}", done.outputs), nu=(r"\nu", rate))
@@ -113,7 +113,7 @@ class Narrator:
         def leaf_values(w: Writer) -> None:
             for path, value in leaves(done.tree):
                 rows = members(X, path)
-                w.say(f"The leaf for {describe(w, path, self.names)}:")
+                w.say(f"The leaf for {describe(w, path, self.names)}, with sums over its rows alone:")
                 if growth:
                     w.blocks += self.step(
                         "leaf_weight",
@@ -124,7 +124,7 @@ class Narrator:
                         lam=(r"\lambda", growth.penalty),
                     )[1]
                 else:
-                    show_leaf(w, y[rows], F[rows], "w", value)
+                    show_leaf(w, y[rows], F[rows], "v", value)
 
         return [self._written("Candidate splits", candidates), self._written("Leaves", leaf_values)]
 
@@ -135,7 +135,7 @@ class Narrator:
         yield Section("Start", [("", [f"Every row starts with the weight $1/{count}$ and the score 0."])])
         for number, done in enumerate(rounds, 1):
             h, error, alpha = (
-                (f"h_{{{number}}}", done.outputs),
+                (f"f_{{{number}}}", done.outputs),
                 (rf"\epsilon_{{{number}}}", done.error),
                 rf"\alpha_{{{number}}}",
             )

@@ -190,7 +190,7 @@ def _(w: Writer, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q = ZERO)
         w.say(f"A split is too light if $H_L$ or $H_R$ is below {w.cell(min_weight)}.")
     for cut in allowed if len(allowed) <= _GAINS_WORKED else best[:1]:
         show_gain(w, growth, cut, w.symbols["x"])
-    w.say("The highest gain decides.")
+    w.say(f"The threshold ${w.name}$ is that of the highest gain.")
     w.state()
 
 

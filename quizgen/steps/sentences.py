@@ -25,8 +25,9 @@ _FIXED = {
     "least-squares": "A tree takes the split with the smallest sum of squared errors in the values it is fitted to.",
     "mean-leaf": "A leaf holds the mean, over its rows, of what the tree is fitted to.",
     "no-gain": "A node whose best split gains nothing stays a leaf.",
-    "weight": r"With $G$ and $H$ the sums of the gradients $g = \partial \ell / \partial F$ and of the Hessians "
-    r"$h = \partial^2 \ell / \partial F^2$ in a node, its leaf weight is $-G/(H + \lambda)$.",
+    "weight": r"A row with the loss $\ell$ at the prediction $F$ has the gradient $g = \partial \ell / \partial F$ and "
+    r"the Hessian $h = \partial^2 \ell / \partial F^2$. With $G$ and $H$ their sums in a node, and the penalty "
+    r"$\lambda$, its leaf weight is $-G/(H + \lambda)$.",
     "child-weight": "A split is allowed only if each side's sum of Hessians is at least the minimum child weight.",
     "ada-error": "Labels and outputs are $+1$ or $-1$. The error is the share of the total weight on wrong rows.",
     "ada-weights": r"New weights are normalised to sum to 1, which makes them proportional to $w/\epsilon$ on "

@@ -101,7 +101,7 @@ def _(w: Writer, x: Vector, r: Vector) -> None:
     w.say(f"For each threshold, predict ${w.symbols['r']}$ by its mean on each side and add up the squared errors.")
     show_cuts(w, cuts(x, r), _best(x, r), least_squares_columns(r), [w.symbols["x"]])
     t = w.result
-    w.say(f"The SSE is least for {w.condition(w.symbols['x'], t, True)}, where it is the sum of these squares.")
+    w.say(f"The threshold ${w.name}$ is that of the least SSE. Its SSE is the sum of these squares.")
     squares = [
         f"({w.number(value)} - {w.number(mean(r[side]), 'operand')})^2" for side in sides(x, t) for value in r[side]
     ]
