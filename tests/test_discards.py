@@ -83,6 +83,12 @@ def test_a_requirement_leaves_draws_out_on_purpose_wherever_it_is_tested(require
     assert {exact(item["draws"]["y"]) for item in items(issue(text, students=40))} == {0, 1, 2}
 
 
+def test_a_guarded_log_loses_no_draw():
+    text = template("y: 'integers(0, 3, size=3) / 4', F: 'integers(1, 99)'", "F * sum(where(y > 0, y * log(y), 0))")
+    (found,) = quizgen.check(write("t.yaml", text))
+    assert (found.error, found.discarded) == (None, [])
+
+
 def test_a_late_student_can_join_a_set_that_was_issued_skewed(monkeypatch):
     with monkeypatch.context() as lenient:
         lenient.setattr(discards, "MOST_FAULTS", 1)

@@ -64,6 +64,7 @@ def test_an_option_that_is_right_too_often_is_found():
             "is the median of a in 100%",
         ),
         ("a: 'integers(1, 40, size=3)', b: 'integers(41, 99)'", "max(a, b)", "the answer is b in 100%"),
+        ("a: 'integers(1, 99, size=3)', b: 1", 'start(a, loss="quantile", q=0.9)', "is the largest of a in 100%"),
         ("a: 'integers(1, 90)', b: 100 - a", "[a / 100, b / 100]", "box 2 is 1 minus box 1 in 100%"),
         ("a: 'integers(1, 90)', b: 'integers(1, 9)'", "[a * b, floor(b / 9)]", "box 2 of the answer is 0 in"),
     ],
