@@ -43,6 +43,8 @@ def test_log_loss_with_signed_labels_is_an_error_in_every_command(command):
         (template(SIGNED, "fitted_gradient(y, F)", settings=LOG), "labels of 0 and 1"),
         (template("y: 'choice(0, 1, size=3)', F: [1, 1, -1]", "weighted_error(y, F, [1, 2, 3])"), "-1 and +1"),
         (template("y: 'integers(0, 5, size=3)', F: 2", "sum(y * log(y / F))"), "the log of a number"),
+        (template("y: 'choice(0, 1, size=3)', F: [1, 1, -1]", "reweight(y, F, [1, 2, 3], 0.4)"), "-1 and +1"),
+        (template("y: 'choice(0, 1, size=3)', F: [1, 2, 4]", "best_stump(F, y, [1, 2, 4])"), "-1 and +1"),
         (template(SMALL, "F * sqrt(y)"), "the square root"),
         (template(SIGNED, "F / (y + 1)"), "a division by zero"),
     ],

@@ -16,9 +16,13 @@ class Round(NamedTuple):
     predictions: Vector
 
 
-def weighted_error(y: Vector, h: Vector, w: Vector) -> Q:
-    if any(abs(label) != 1 for label in (*y, *h)):
+def check_signs(*columns: Vector) -> None:
+    if any(abs(label) != 1 for column in columns for label in column):
         raise Undefined("AdaBoost needs labels and outputs of -1 and +1")
+
+
+def weighted_error(y: Vector, h: Vector, w: Vector) -> Q:
+    check_signs(y, h)
     return total(w[y != h]) / total(w)
 
 

@@ -137,6 +137,7 @@ def _(writer: Writer, x: Vector, y: Vector, w: Vector) -> None:
 
 
 best_stump.discrete = True
+best_stump.domain = lambda c, x, y, w: adaboost.check_signs(y)
 best_stump.flaw = flaws.threshold
 best_stump.is_tied = lambda c, x, y, w: len(adaboost.best_splits(x, y, w, c.criterion)) > 1
 misplace_threshold(best_stump)
@@ -169,6 +170,7 @@ def _(writer: Writer, x: Vector, y: Vector, w: Vector, t: Q) -> None:
 
 
 stump_classes.discrete = True
+stump_classes.domain = lambda c, x, y, w, t: adaboost.check_signs(y)
 stump_classes.flaw = lambda c, value, *_: flaws.impossible(any(abs(value) != 1), "A class is $+1$ or $-1$.")
 stump_classes.mistake(
     "unweighted-error",

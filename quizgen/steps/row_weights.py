@@ -37,6 +37,7 @@ def _(writer: Writer, y: Vector, h: Vector, w: Vector, alpha: Q) -> None:
 
 
 _BACKWARDS = "<value> favours the right rows; it is the wrong rows that gain weight."
+reweight.domain = lambda c, y, h, w, alpha: adaboost.check_signs(y, h)
 reweight.flaw = _negative_weight
 reweight.mistake("wrong-direction", lambda c, y, h, w, alpha: reweight(c, y, h, w, -alpha), _BACKWARDS)
 reweight.misread("alpha-convention", "alpha", r"<value> follows the rule for the other convention of $\alpha$.")
