@@ -18,6 +18,7 @@ TOPICS = {
     "loss": ("loss", "squared"),
     "quantiles": ("order", "quantile"),
     "at_zero": ("corner", "absolute"),
+    "class_hessian": ("class-hessian", "squared"),
     "equal_gain": ("prune", "squared"),
 }
 

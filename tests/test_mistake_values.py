@@ -16,6 +16,7 @@ from quizgen.authoring.calculation import Calculation
 from quizgen.boosting.exact import elementwise, round_to, rows
 from quizgen.boosting.trees import Branch, leaves
 from quizgen.engine.scope import CONVENTION
+from quizgen.engine.values import CONDITIONS, TREE, type_of
 from quizgen.errors import Place
 from quizgen.steps import LIBRARY
 from quizgen.steps.convention import Convention
@@ -79,6 +80,6 @@ def test_a_mistake_gives_the_value_worked_out_for_it(row):
     reason = mistake.explain(convention, *arguments, **borrowed(row))
     assert reason.count("<value>") == 1 and reason.endswith(".") and reason.count("$") % 2 == 0
     # The key is never flawed, rounded or not.
-    for places in (1, 2, 3, 40) if not isinstance(scope["value"], Branch) else ():
+    for places in (1, 2, 3, 40) if type_of(scope["value"]) not in (TREE, CONDITIONS) else ():
         key = elementwise(partial(round_to, places=places))(scope["value"])
         assert node.call.step.flaw(convention, key, *arguments) is None

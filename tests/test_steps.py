@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from test_mistake_values import ROWS, numbers, worked
 
-from quizgen.boosting.exact import PEN, Numbers, OutOfDomain, Q, Vector, elementwise, round_to, vector
+from quizgen.boosting.exact import MISSING, PEN, Numbers, OutOfDomain, Q, Vector, elementwise, round_to, vector
+from quizgen.boosting.rules import Rule
 from quizgen.boosting.trees import Branch, Features, Tree
+from quizgen.engine.values import MATRIX, NUMBER, VECTOR, type_of
 from quizgen.steps import LIBRARY, core
 from quizgen.steps.convention import CHOICES, Convention, changed
 from quizgen.steps.mistakes import BY_KIND, INVERTED, ROUNDING, SLIPS, SUMMARIES
@@ -35,6 +37,9 @@ def wild_arguments(step, choose):
     def column(size=length):
         return vector(choose.choices(choose.choice(POOLS), k=size))
 
+    def texts(size=length):
+        return vector(choose.choices(choose.choice([["a", "b", "c"], ["a", MISSING], [Q(1), Q(2), MISSING]]), k=size))
+
     def tree(depth=2):
         if not depth or choose.random() < 0.2:
             return number()
@@ -44,8 +49,14 @@ def wild_arguments(step, choose):
         "Q": number,
         "Vector": column,
         "Numbers": lambda: choose.choice([number, column])(),
-        "Features": lambda: np.array([column(), column()]),
+        "Features": lambda: np.array([column(), choose.choice([column, column, texts])()]),
         "Tree": tree,
+        "Data": lambda: choose.choice([column, texts])(),
+        "Matrix": lambda: np.array([column(length or 1) for _ in range(3)]).T,
+        "Array": column,
+        "Listing": lambda: choose.choice([column, column, texts])(choose.choice([1, 2, 3, 4])),
+        "Conditions": lambda: np.array([choose.random() < 0.5 for _ in range(length)], dtype=bool),
+        "Split": lambda: choose.choice([number(), number(), Rule(number(), (), True), Rule(None, ("a",))]),
     }
     return [column(2) if name == "leaves" else makers[shape]() for name, shape in step.parameters.items()]
 
@@ -64,7 +75,7 @@ def test_wild_numbers_give_a_value_or_are_undefined(name):
         c, arguments = wild_convention(choose), wild_arguments(step, choose)
         with suppress(ArithmeticError, OutOfDomain):
             value = step(c, *arguments)
-            if not isinstance(value, Branch):
+            if type_of(value) in (NUMBER, VECTOR, MATRIX):
                 step.flaw(c, elementwise(lambda _: choose.choice(WILD))(value), *arguments)
         for mistake in step.mistakes:
             if not mistake.losses or c.loss in mistake.losses:
@@ -211,6 +222,8 @@ def test_chosen_and_counted_values_are_discrete():
     assert {name for name, step in LIBRARY.items() if step.discrete} == {
         *("best_split", "best_gain_split", "best_stump", "stump_classes"),
         *("splits_kept", "best_round", "stopping_round", "rounds_needed"),
+        *("one_hot", "best_class_stump", "majority_classes", "feature_stump", "weighted_split", "best_edge"),
+        *("leafwise_split", "goss_top", "category_split", "monotone_split"),
     }
 
 

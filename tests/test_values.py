@@ -98,7 +98,7 @@ def test_a_value_is_stored_whole(source):
     ("step", "shown"),
     [
         ("sum(where(p > 0, p * log2(p), 0))", r"= 0.5 \cdot \log_2(0.5) + 0 + 0.5 \cdot \log_2(0.5) = -1"),
-        ("sum(where(p > 0, p, 1))", r"The condition $p > 0$ holds in rows 1, 3."),
+        ("sum(where(p > 0, p, 1))", r"The condition $p > 0$ holds in rows 1 and 3."),
         ("sum(y[p > 0]) / 2", r"= \frac{3 + 7}{2} = 5"),
         ("y[argmin(p)] - y[-1]", "= -4 - 7 = -11"),
         ("[y[0] * 2, sum(y)]", r"= (3 \cdot 2, 3 + (-4) + 7) = (6, 6)"),

@@ -12,6 +12,7 @@ from quizgen.boosting import exact
 from quizgen.boosting.batch import Batch
 from quizgen.boosting.exact import Numbers, Q, Vector, elementwise, rows, vector
 from quizgen.boosting.rough import Rough, moved, plain
+from quizgen.boosting.rules import Rule, Split, taking
 from quizgen.boosting.trees import Branch, Tree, leaves
 from quizgen.engine.values import PARAMETERS
 
@@ -51,10 +52,10 @@ def remainder(left: Numbers, right: Numbers) -> Numbers:
     return left % right
 
 
-def _branch(feature: Q, threshold: Q, left: Tree, right: Tree) -> Branch:
+def _branch(feature: Q, threshold: Split, left: Tree, right: Tree) -> Branch:
     if whole(feature, "a feature") < 1 or not all(PARAMETERS["Tree"].takes(part) for part in (left, right)):
         raise ValueError("branch takes a feature counted from 1, a threshold, and two leaves or branches")
-    tree = Branch(int(feature) - 1, as_number(threshold), left, right)
+    tree = Branch(int(feature) - 1, threshold if isinstance(threshold, Rule) else as_number(threshold), left, right)
     if max(len(path) for path, _ in leaves(tree)) > limits.TREE_DEPTH:
         raise TooLarge(f"a tree is over {limits.TREE_DEPTH} levels deep")
     return tree
@@ -118,6 +119,13 @@ HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
     "column_sums": (lambda M: arrays.row_sums(arrays.matrix(M).T), "column_sums(M)", "the total of each column"),
     "column": (arrays.column, "column(v)", "v as a matrix of one column, to give each row its own number"),
     "diagonal": (arrays.diagonal, "diagonal(v)", "the matrix with v on its diagonal, or a matrix's diagonal"),
+    "one_of": (lambda *kinds: taking(_flat(*kinds)), "one_of(a, b, ...)", "the split that sends these categories left"),
+    "missing_left": (
+        lambda t: Rule(as_number(t), missing_left=True),
+        "missing_left(t)",
+        "the split at threshold t that sends missing values left",
+    ),
+    "missing_right": (lambda t: Rule(as_number(t)), "missing_right(t)", "the same, sending them right"),
     "branch": (_branch, "branch(feature, t, left, right)", "a tree; features count from 1, and a leaf is a number"),
 }
 # These work on each component by itself, so that `where` can apply them to only some rows.

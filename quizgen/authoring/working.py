@@ -14,9 +14,9 @@ import numpy as np
 from quizgen.boosting.exact import Q, Vector, rows
 from quizgen.engine.problem import ROW_COUNT
 from quizgen.engine.scope import CONVENTION, Run
-from quizgen.engine.values import CONDITIONS, NUMBER, TREE, VECTOR, is_numeric, type_of
+from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, is_numeric, type_of
 from quizgen.errors import Place
-from quizgen.steps.notation import BREAK, arranged, given, shape_of, subscripted
+from quizgen.steps.notation import BREAK, arranged, given, row_numbers, shape_of, subscripted
 from quizgen.steps.writer import Writer
 
 from .expressions import WORDS, compile_part, is_row_by_row
@@ -36,7 +36,9 @@ class ExpressionWorking:
 
     def __call__(self, w: Writer) -> None:
         values = [*w.values.values(), w.result]
-        if any(type_of(value) is TREE for value in values):
+        if type_of(w.result) is RULE:  # the step that uses it says what goes left
+            return
+        if any(type_of(value) in (TREE, RULE) for value in values):
             w.state()
             return
         formula = _Formula(w).write(self.tree)
@@ -153,9 +155,7 @@ class _Numbers(Pattern):
             reading = "" if isinstance(test, ast.Name) else f" reads ${numbers}$, which"
             self.w.say(f"The condition ${condition}${reading} is {'true' if value else 'false'}.")
         elif value.ndim == 1:
-            found = [str(row) for row, holds in enumerate(value, 1) if holds]
-            which = f"row{'s' if len(found) > 1 else ''} {', '.join(found)}" if found else "no row"
-            self.w.say(f"The condition ${condition}$ holds in {which}.")
+            self.w.say(f"The condition ${condition}$ holds in {row_numbers(value)}.")
 
     def value(self, node: ast.expr) -> Any:
         return self.source.value(node, self.w, self.guards if is_row_by_row(node) else ())

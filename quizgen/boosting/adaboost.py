@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .exact import HALF, NOISE, ONE, ZERO, Q, Undefined, Vector, log, shorten, spread, total, vector, written
+from .exact import HALF, NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, log, shorten, spread, total, vector, written
 from .trees import LEAST_SQUARES, Branch, Cut, Features, best_cuts, cuts, predict
 
 
@@ -67,9 +67,12 @@ def _vote(margin: Q) -> Q:
     return ONE if margin > 0 else -ONE
 
 
-def boost(X: Features, y: Vector, rounds: int, criterion: str = "error", factor: Q = HALF) -> list[Round]:
+def boost(
+    X: Features, y: Vector, rounds: int, criterion: str = "error", factor: Q = HALF, weights: Numbers = ONE
+) -> list[Round]:
     """Stop at a stump no better than chance, or after a perfect one, whose infinite alpha is recorded as 1."""
-    w, F = spread(Q(1, len(y)), len(y)), spread(ZERO, len(y))
+    w, F = spread(weights, len(y)), spread(ZERO, len(y))
+    w = w / total(w)
     history = []
     for _ in range(rounds):
         best = best_splits(X, y, w, criterion)

@@ -20,8 +20,11 @@ else:
 Q: TypeAlias = Fraction
 Vector: TypeAlias = np.ndarray
 Numbers: TypeAlias = Annotated[Any, "Numbers"]  # a Q or a Vector
-Matrix: TypeAlias = Annotated[np.ndarray, "Matrix"]  # a row for each row of the data
-Column: TypeAlias = Annotated[np.ndarray, "Column"]  # a vector that may hold text or missing values
+Matrix: TypeAlias = Annotated[np.ndarray, "Matrix"]  # a row for each row of the data, or one such row as a vector
+Array: TypeAlias = Annotated[Any, "Array"]  # a number, a vector or a matrix
+Listing: TypeAlias = Annotated[Any, "Listing"]  # numbers or texts that are not one for each row, such as the classes
+Conditions: TypeAlias = Annotated[np.ndarray, "Conditions"]  # a mask of rows
+Data: TypeAlias = Annotated[np.ndarray, "Data"]  # a vector that may hold text or missing values
 
 ZERO, HALF, ONE = Q(0), Q(1, 2), Q(1)
 # Far above the error of an approximate value and far below any real difference.
@@ -224,27 +227,27 @@ def sqrt(value: Q) -> Q:
 
 
 def log_to_base(value: Numbers, base: int) -> Numbers:
-    return _simplest(log(value) / log(Q(base)))
+    return simplest(log(value) / log(Q(base)))
 
 
 @elementwise
-def _simplest(value: Q) -> Q:
+def simplest(value: Q) -> Q:
     """A ratio of two approximate values, as the simple fraction that it stands for or else to 40 digits."""
     if isinstance(value, Rough):
-        return Rough(_simplest(value.exact), value.moves)
+        return Rough(simplest(value.exact), value.moves)
     return value if isinstance(value, Batch) else _approximate(_DECIMAL.plus, value)
 
 
 def cosh(value: Numbers) -> Numbers:
-    return _simplest((exp(value) + exp(-value)) / 2)
+    return simplest((exp(value) + exp(-value)) / 2)
 
 
 def sinh(value: Numbers) -> Numbers:
-    return _simplest((exp(value) - exp(-value)) / 2)
+    return simplest((exp(value) - exp(-value)) / 2)
 
 
 def tanh(value: Numbers) -> Numbers:
-    return _simplest(sinh(value) / cosh(value))
+    return simplest(sinh(value) / cosh(value))
 
 
 @elementwise

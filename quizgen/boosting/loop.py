@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from .exact import ONE, Numbers, Q, Vector, shorten, spread, written
+from .exact import ONE, ZERO, Numbers, Q, Vector, shorten, spread, written
 from .losses import Loss
 from .trees import LEAST_SQUARES, Features, Growth, Search, Tree, grow, map_leaves, predict
+from .weights import weighted_leaf
 
 
 class Round(NamedTuple):
-    targets: Vector  # the negative gradients that the tree was fitted to
+    targets: Vector  # the negative gradients, before any row weights
     weights: Numbers  # the Hessians, for a second-order tree
     tree: Tree
     searches: list[Search]
@@ -29,22 +30,29 @@ def boost(
     rate: Q = ONE,
     growth: Growth = LEAST_SQUARES,
     second_order: bool = False,
+    w: Vector | None = None,
+    offset: Numbers = ZERO,
 ) -> list[Round]:
     """Fit each tree to the negative gradients.
 
     A first-order tree splits by least squares and takes its leaves from the loss (Friedman's algorithm).
     A second-order tree weighs rows by their Hessians for both (XGBoost's).
+    `w` holds the rows' own weights. The loss sees each score plus its `offset`, such as the log of an exposure.
     """
     F = spread(start, len(y))
     history = []
 
     def line_search(members: Vector) -> Q:
-        return loss.leaf(y[members], F[members])
+        if w is None:
+            return loss.leaf(y[members], scores[members])
+        return weighted_leaf(loss, y[members], scores[members], w[members])
 
     for _ in range(rounds):
-        targets = loss.negative_gradient(y, F)
-        weights = loss.hessian(y, F) if second_order else ONE
-        tree, searches = grow(X, targets, weights, growth, None if second_order else line_search)
+        scores = F + offset
+        targets = loss.negative_gradient(y, scores)
+        weights = loss.hessian(y, scores) if second_order else ONE
+        weighted = (targets, weights) if w is None else (targets * w, weights * w)
+        tree, searches = grow(X, *weighted, growth, None if second_order else line_search)
         tree = map_leaves(tree, shorten)
         outputs = predict(tree, X)
         F = shorten(update(F, outputs, rate))

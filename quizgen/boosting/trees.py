@@ -1,12 +1,15 @@
 """Regression trees. A least-squares tree is the second-order tree with unit Hessians and no penalty."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, NamedTuple, TypeAlias
+from operator import add as add_up
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from .exact import NOISE, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, rows, spread, total, vector, writing
 from .rough import plain
+from .rules import Group, Split, are_numbers, category_rules, has_categories, missing_rules
+from .rules import goes_left as goes_left
 
 Features: TypeAlias = Annotated[np.ndarray, "Features"]  # one vector, or one vector for each feature
 
@@ -15,19 +18,21 @@ class Branch(NamedTuple):
     """A split. Each child is another branch or a leaf's value."""
 
     feature: int
-    threshold: Q
+    threshold: Split
     left: "Tree"
     right: "Tree"
 
 
 Tree: TypeAlias = Branch | Q
+Path: TypeAlias = tuple[tuple[int, Split, bool], ...]  # (feature, threshold, went left) from the root
+AnyCut = TypeVar("AnyCut")
 
 
 class Cut(NamedTuple):
     """A candidate split with the sums of targets and of weights on each side."""
 
     feature: int
-    threshold: Q
+    threshold: Any  # a Split, which is a plain threshold on a column of numbers
     left_sum: Q
     left_weight: Q
     right_sum: Q
@@ -66,9 +71,9 @@ LEAST_SQUARES = Growth()
 
 
 class Search(NamedTuple):
-    """What happened at one node while a tree grew. `path` holds (feature, threshold, went left) from the root."""
+    """What happened at one node while a tree grew."""
 
-    path: tuple[tuple[int, Q, bool], ...]
+    path: Path
     cuts: list[Cut]
     best: list[Cut]
     kept: bool
@@ -78,28 +83,50 @@ def columns(X: Features) -> list[Vector]:
     return [X] if X.ndim == 1 else list(X)
 
 
-def cuts(X: Features, targets: Vector, weights: Numbers = ONE) -> list[Cut]:
-    """Every midpoint between adjacent values, by feature and then by threshold."""
+def cuts(X: Features, targets: Vector, weights: Numbers = ONE, penalty: Q = ZERO, singly: bool = False) -> list[Cut]:
+    """Every midpoint between adjacent values, by feature and then by threshold.
+
+    Missing values are tried on each side. Categories are cut in the order of the leaf that each would get alone, or
+    else tried `singly` against the rest.
+    """
     target_of, weight_of = targets.tolist(), rows(spread(weights, len(targets)))
     if writing():  # a search is no matter of rounding, and is far quicker on plain numbers
         target_of, weight_of = list(map(plain, target_of)), list(map(plain, weight_of))
     all_sum, all_weight = sum(target_of, ZERO), sum(weight_of, ZERO)
     found = []
+
+    def sums(group: Group) -> tuple[Q, Q]:
+        return sum((target_of[row] for row in group), ZERO), sum((weight_of[row] for row in group), ZERO)
+
+    def leaf_alone(group: Group) -> Q:
+        own_sum, own_weight = sums(group)
+        return own_sum / (own_weight + penalty)
+
+    def add(feature: int, split: Split, left: Q, weight: Q) -> None:
+        found.append(Cut(feature, split, left, weight, all_sum - left, all_weight - weight))
+
     for feature, column in enumerate(columns(X)):
         x = column.tolist()
-        order = sorted(range(len(x)), key=x.__getitem__)
         left = weight = ZERO
+        if not are_numbers(x):
+            if has_categories(column):
+                for rule, group in category_rules(column, None if singly else leaf_alone):
+                    add(feature, rule, *sums(group))
+                continue
+            for rule, joining, visiting in missing_rules(column):
+                left, weight = map(add_up, (left, weight), sums(joining))
+                add(feature, rule, *map(add_up, (left, weight), sums(visiting)))
+            continue
+        order = sorted(range(len(x)), key=x.__getitem__)
         for row, following in zip(order, order[1:]):  # noqa: RUF007
             left += target_of[row]
             weight += weight_of[row]
             if x[row] != x[following]:
-                found.append(
-                    Cut(feature, (x[row] + x[following]) / 2, left, weight, all_sum - left, all_weight - weight)
-                )
+                add(feature, (x[row] + x[following]) / 2, left, weight)
     return found
 
 
-def best_cuts(candidates: Sequence[Cut], score: Callable[[Cut], Q]) -> list[Cut]:
+def best_cuts(candidates: Sequence[AnyCut], score: Callable[[AnyCut], Q]) -> list[AnyCut]:
     """The cuts that share the highest score. The first is the lowest threshold of the first feature."""
     if not candidates:
         raise Undefined("no split is possible")
@@ -108,11 +135,7 @@ def best_cuts(candidates: Sequence[Cut], score: Callable[[Cut], Q]) -> list[Cut]
     return [cut for cut, value in zip(candidates, scores) if value >= floor]
 
 
-def goes_left(x: Numbers, threshold: Q, equal_goes_left: bool = False) -> Numbers:
-    return x <= threshold if equal_goes_left else x < threshold
-
-
-def sides(x: Vector, threshold: Q, equal_goes_left: bool = False) -> tuple[Vector, Vector]:
+def sides(x: Vector, threshold: Split, equal_goes_left: bool = False) -> tuple[Vector, Vector]:
     """Masks of the rows on the left and on the right."""
     left = goes_left(x, threshold, equal_goes_left)
     if not 0 < np.count_nonzero(left) < len(x):
@@ -133,10 +156,10 @@ def grow(
     """
     table, row_weights = np.atleast_2d(X), spread(weights, len(targets))
 
-    def node(members: Vector, path: tuple[tuple[int, Q, bool], ...]) -> tuple[Tree, list[Search]]:
+    def node(members: Vector, path: Path) -> tuple[Tree, list[Search]]:
         searches = []
         if len(path) < growth.depth:
-            candidates = cuts(table[:, members], targets[members], row_weights[members])
+            candidates = cuts(table[:, members], targets[members], row_weights[members], growth.penalty)
             allowed = [cut for cut in candidates if growth.allows(cut)]
             best = best_cuts(allowed, growth.gain) if allowed else []
             gain = growth.gain(best[0]) if best else ZERO
@@ -169,9 +192,7 @@ def predict(tree: Tree, X: Features, equal_goes_left: bool = False) -> Vector:
     return vector(map(output, zip(*columns(X))))
 
 
-def leaves(
-    tree: Tree, path: tuple[tuple[int, Q, bool], ...] = ()
-) -> Iterator[tuple[tuple[tuple[int, Q, bool], ...], Q]]:
+def leaves(tree: Tree, path: Path = ()) -> Iterator[tuple[Path, Q]]:
     """Each leaf's path and value, from left to right."""
     if isinstance(tree, Branch):
         yield from leaves(tree.left, (*path, (tree.feature, tree.threshold, True)))

@@ -11,7 +11,7 @@ from quizgen.boosting.exact import rows, vector
 
 from .problem import Node, work
 from .scope import Run, Scope, StepFailure
-from .values import MATRIX, NUMBER, TREE, VECTOR, is_numeric, type_of
+from .values import MATRIX, NUMBER, RULE, TREE, VECTOR, is_numeric, type_of
 
 SMALLEST = 12  # fewer than this are quicker to work exactly
 
@@ -69,7 +69,7 @@ def run_batch(
 def _holds_batch(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return Batch in map(type, value.flat)
-    return isinstance(value, Batch) or type_of(value) is TREE
+    return isinstance(value, Batch) or type_of(value) in (TREE, RULE)
 
 
 def _some(value: Any, mask: np.ndarray) -> Any:

@@ -5,31 +5,34 @@ import re
 from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import SUMMARIES
 from quizgen.steps.notation import equals, plain, symbol
-from quizgen.steps.sentences import sentence
+from quizgen.steps.sentences import sentence, subject
 from quizgen.steps.writer import Block, Writer
 
 from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
 from .scope import MISUSE, UNDEFINED, Scope, describe
+from .topics import topics_of
 from .values import TREE, is_numeric, type_of
 from .variant import Variant
 
 
 def stated_conventions(variant: Variant) -> tuple[list[str], dict[int, list[str]]]:
     """The sentences for the whole problem, and for each part whose steps override the convention."""
-    used = tuple(node.call.convention(variant.values) for node in variant.problem.worked if node.call)
-    return _stated(variant.problem, used)
+    problem, values = variant.problem, variant.values
+    conventions = [(node, node.call.convention(values)) for node in problem.worked if node.call]
+    return _stated(problem, tuple((own, topics_of(problem, node, own, values)) for node, own in conventions))
 
 
 @per_problem
-def _stated(problem: Problem, used: tuple[Convention, ...]) -> tuple[list[str], dict[int, list[str]]]:
+def _stated(
+    problem: Problem, used: tuple[tuple[Convention, tuple[str, ...]], ...]
+) -> tuple[list[str], dict[int, list[str]]]:
     said: dict[str, list[tuple[str, str]]] = {}
-    for node, convention in zip((node for node in problem.worked if node.call), used):
-        assert node.call
-        said[node.name] = [(topic, words) for topic in node.call.step.topics if (words := sentence(topic, convention))]
+    for node, (convention, topics) in zip((node for node in problem.worked if node.call), used):
+        said[node.name] = [(topic, words) for topic in topics if (words := sentence(topic, convention))]
     versions: dict[str, set[str]] = {}
     for topic, words in (pair for pairs in said.values() for pair in pairs):
-        versions.setdefault("loss" if topic == "scale" else topic, set()).add(words)
+        versions.setdefault(subject(topic), set()).add(words)
     # Where steps disagree on a topic, no one sentence is true of the problem, so each part states its own.
     disputed = {words for alternatives in versions.values() if len(alternatives) > 1 for words in alternatives}
     general = [words for pairs in said.values() for _, words in pairs if words not in disputed]

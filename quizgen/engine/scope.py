@@ -56,15 +56,15 @@ def check_arguments(step: Step, arguments: tuple[Any, ...], borrowed: tuple[Any,
     """`borrowed` holds the numbers that a mistake takes from another step."""
     if not all(map(is_numeric, borrowed)):
         raise OutOfDomain("a number of another step has no value")
-    lengths = {value.shape[-1] for value in borrowed if isinstance(value, Vector)}
+    lengths = {value.shape[-1:] for value in borrowed if isinstance(value, Vector)}
     for (name, kind), value in zip(step.parameters.items(), arguments):
         if not PARAMETERS[kind].takes(value):
             raise OutOfDomain(f"in {step.name}({', '.join(step.parameters)}), {name} must be {PARAMETERS[kind].words}")
         if name == "leaves" and len(value) != 2:
             raise OutOfDomain("a stump has two leaves")
         if isinstance(value, Vector) and name != "leaves":
-            lengths.add(value.shape[-1])
-    if len(lengths) > 1:
+            lengths.add(value.shape[PARAMETERS[kind].compared])
+    if len(lengths - {()}) > 1:
         raise OutOfDomain("the vectors have different lengths")
 
 

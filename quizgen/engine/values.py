@@ -1,6 +1,7 @@
 """The types of value that a problem holds. Each stores, compares and shows its own."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from quizgen.boosting.batch import Batch
 from quizgen.boosting.exact import MISSING, Missing, Numbers, OutOfDomain, Q, Vector, elementwise, rows, vector
 from quizgen.boosting.rough import Rough
+from quizgen.boosting.rules import Rule, are_numbers
 from quizgen.boosting.trees import Branch, leaves
 from quizgen.steps.notation import given
 
@@ -115,6 +117,22 @@ class _Category(ValueType):
     tag = "text"
 
 
+class _Rule(ValueType):
+    tag = "rule"
+
+    def store(self, value: Rule) -> list[Any]:
+        return [encode(value.threshold), list(value.categories), value.missing_left]
+
+    def load(self, content: list[Any]) -> Rule:
+        return Rule(decode(content[0]), tuple(content[1]), content[2])
+
+    def show(self, value: Rule, tex: bool = True, role: str = "plain") -> str:
+        raise OutOfDomain("a split stands where a number belongs; describe it in words")
+
+    def map(self, value: Rule, function: Callable[[Q], Q], thresholds: bool = False) -> Rule:
+        return replace(value, threshold=function(value.threshold)) if thresholds and value.threshold else value
+
+
 class _Tree(ValueType):
     tag = "branch"
 
@@ -132,17 +150,17 @@ class _Tree(ValueType):
 
     def map(self, value: Branch, function: Callable[[Q], Q], thresholds: bool = False) -> Branch:
         left, right = (type_of(child).map(child, function, thresholds) for child in value[2:])
-        return Branch(value.feature, function(value.threshold) if thresholds else value.threshold, left, right)
+        split = type_of(value.threshold).map(value.threshold, function, True) if thresholds else value.threshold
+        return Branch(value.feature, split, left, right)
 
 
 NUMBER, VECTOR, MATRIX, TREE = _Number(), _Vector(), _Matrix(), _Tree()
 CATEGORY, CONDITION, CONDITIONS = _Category(), ValueType(), _Conditions()
-COLUMN, COLUMNS, GAP = _Data("column"), _Data("columns"), _Missing()
+COLUMN, COLUMNS, GAP, RULE = _Data("column"), _Data("columns"), _Missing(), _Rule()
 NOTHING = ValueType()  # of a step that has no value
 _BY_CLASS = {Q: NUMBER, Batch: NUMBER, Rough: NUMBER, Branch: TREE, str: CATEGORY, bool: CONDITION}
-_BY_CLASS[Missing] = GAP
-_BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS, COLUMN, COLUMNS, GAP)}
-_NOT_NUMBERS = frozenset([str, Missing])
+_BY_CLASS |= {Missing: GAP, Rule: RULE}
+_BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS, COLUMN, COLUMNS, GAP, RULE)}
 
 
 def type_of(value: Any) -> ValueType:
@@ -150,8 +168,8 @@ def type_of(value: Any) -> ValueType:
         if value.dtype != object:
             return CONDITIONS
         if value.ndim > 1:
-            return MATRIX if _NOT_NUMBERS.isdisjoint(map(type, value.flat)) else COLUMNS
-        return VECTOR if _NOT_NUMBERS.isdisjoint(map(type, value.tolist())) else COLUMN
+            return MATRIX if are_numbers(rows(value)) else COLUMNS
+        return VECTOR if are_numbers(value.tolist()) else COLUMN
     return _BY_CLASS.get(type(value), NOTHING)
 
 
@@ -196,6 +214,8 @@ class Parameter(NamedTuple):
 
     words: str
     types: tuple[ValueType, ...]
+    # Which of its dimensions must agree with the other arguments'. A list of features has its rows last.
+    compared: slice = slice(-1, None)
 
     def takes(self, value: Any) -> bool:
         return type_of(value) in self.types
@@ -205,6 +225,12 @@ PARAMETERS = {
     "Q": Parameter("one number", (NUMBER,)),
     "Vector": Parameter("a vector", (VECTOR,)),
     "Numbers": Parameter("a number or a vector", (NUMBER, VECTOR)),
-    "Features": Parameter("a vector or a list of vectors", (VECTOR, MATRIX)),
+    "Features": Parameter("a vector or a list of vectors", (VECTOR, MATRIX, COLUMN, COLUMNS)),
+    "Data": Parameter("a vector of numbers or texts", (VECTOR, COLUMN)),
+    "Matrix": Parameter("a matrix, or one row of it", (VECTOR, MATRIX), slice(None)),
+    "Array": Parameter("a number, a vector or a matrix", (NUMBER, VECTOR, MATRIX), slice(None)),
+    "Listing": Parameter("a number or a text, or a list of them", (NUMBER, VECTOR, CATEGORY, COLUMN), slice(0)),
+    "Conditions": Parameter("a condition for each row", (CONDITIONS,), slice(None)),
+    "Split": Parameter("a threshold or a split", (NUMBER, RULE)),
     "Tree": Parameter("a tree", (TREE, NUMBER)),
 }

@@ -5,7 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from quizgen.boosting.exact import Numbers, Q, Vector, spread
+from quizgen.boosting.rules import Rule, Split
 from quizgen.boosting.trees import Branch, Tree, leaves
+from quizgen.steps.notation import rule_words
 
 from .axes import HEIGHT, LETTER, WIDTH, Axis, frame, number_text, numbers_text, shortened
 from .axes import Figure as Figure
@@ -75,7 +77,7 @@ def tree_figure(tree: Tree, equal_goes_left: bool = False, names: Sequence[str] 
     boxes: list[dict[str, Any]] = []
     links: list[dict[str, Any]] = []
 
-    def test(feature: int, threshold: Q, left: bool = True) -> str:
+    def test(feature: int, threshold: Split, left: bool = True) -> str:
         name = (
             shortened(names[feature], _LONGEST_NAME)
             if names
@@ -83,6 +85,8 @@ def tree_figure(tree: Tree, equal_goes_left: bool = False, names: Sequence[str] 
             if several
             else "x"
         )
+        if isinstance(threshold, Rule):
+            return rule_words(threshold, left, name, lambda own: test(feature, own, left), str)
         return f"{name} {('≤>' if equal_goes_left else '<≥')[not left]} {number_text(threshold)}"
 
     # A test's box has two leaves or more under it, and a leaf's has its own slot.

@@ -13,6 +13,7 @@ from quizgen import limits
 from quizgen.authoring.text import MATH
 from quizgen.errors import InputError, excerpt
 from quizgen.steps.notation import BREAK
+from quizgen.steps.notation import literal_markdown as literal_markdown
 
 _HOLE = "\ue000"  # stands for a formula while the Markdown around it is converted
 _CONVERTER = LatexToMathML(fancy_error=False)
@@ -109,8 +110,3 @@ def _with_punctuation(formula: str, prose: str) -> str:
     if prose and prose[0] in ".,;:?" and not formula.startswith("<math display"):
         return f"{formula.removesuffix('</math>')}<mtext>{prose[0]}</mtext></math>{prose[1:]}"
     return formula + prose
-
-
-def literal_markdown(text: str) -> str:
-    """Users' text, with nothing in it left to act as markup."""
-    return re.sub(r"[\\`*_\[\]<>&|$#!~^{}@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", " ".join(str(text).split()))

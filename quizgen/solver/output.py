@@ -38,7 +38,7 @@ def _tree_json(tree: Tree, names: list[str]) -> Any:
         return float(tree)
     return {
         "feature": names[tree.feature],
-        "threshold": float(tree.threshold),
+        "threshold": float(tree.threshold),  # type: ignore[arg-type]
         "left": _tree_json(tree.left, names),
         "right": _tree_json(tree.right, names),
     }

@@ -24,6 +24,7 @@ CHOICES = {
     "equal_gain": ("keep", "drop"),
     "alpha": ("half", "full"),
     "criterion": ("error", "gini"),
+    "class_hessian": ("plain", "scaled", "doubled"),
 }
 
 
@@ -43,6 +44,8 @@ class Convention(NamedTuple):
     criterion: str = "error"
     delta: Q = ONE
     q: Q = HALF
+    class_hessian: str = "plain"
+    power: Q = ONE + HALF
 
     @property
     def factor(self) -> Q:
@@ -99,6 +102,8 @@ def changed(convention: Convention, settings: tuple[tuple[str, Any], ...]) -> Co
         if name in CHOICES:
             if value not in CHOICES[name]:
                 raise OutOfDomain(f"'{name}' cannot be '{value}'. {suggest(str(value), CHOICES[name])}")
+        elif name == "power" and not (isinstance(value, Q) and 1 < value < 2):
+            raise OutOfDomain("'power' must be a number between 1 and 2")
         elif not isinstance(value, Q) or value <= 0 or (name == "q" and value >= 1):
             raise OutOfDomain(f"'{name}' must be a number {'between 0 and 1' if name == 'q' else 'above 0'}")
     return convention._replace(**dict(settings))

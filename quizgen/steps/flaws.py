@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, rows, total, vector
+from quizgen.boosting.exact import NOISE, ZERO, Numbers, Q, Vector, rows, total, vector
 
 from .convention import Convention
 from .model import Flaw
@@ -67,7 +67,7 @@ def not_a_count(value: Q, least: int, most: int) -> bool:
 
 def not_a_whole(shares: Vector) -> bool:
     """Whether shares miss a total of 1 by more than rounding explains."""
-    return abs(total(shares) - 1) > slack(shares) * len(shares)
+    return abs(total(shares) - 1) > slack(shares) * len(shares) + NOISE
 
 
 def not_a_leaf(value: Numbers, leaves: list[Q]) -> Flaw | None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from quizgen.boosting.exact import ONE, OutOfDomain, Q, Vector, mean, spread, total, vector, written
+from quizgen.boosting.exact import ONE, OutOfDomain, Q, Vector, mean, rows, spread, total, vector, written
+from quizgen.boosting.rules import are_numbers
 from quizgen.boosting.trees import Features, Tree, columns, leaves, predict
 
 from . import flaws
@@ -122,8 +123,10 @@ def _(c: Convention, value: Q, tree: Tree, *_: object) -> Flaw | None:
 
 partial_dependence.mistake(
     "average-row",
-    lambda c, tree, X, feature, value: partial_dependence(
-        c, tree, np.array([[mean(x)] for x in columns(X)]), feature, value
+    lambda c, tree, X, feature, value: (
+        partial_dependence(c, tree, np.array([[mean(x)] for x in columns(X)]), feature, value)
+        if are_numbers(rows(X))
+        else None
     ),
     "<value> is the output at the average row; average the rows' outputs.",
 )

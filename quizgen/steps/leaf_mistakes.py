@@ -53,7 +53,7 @@ _leaf_mistake(
 )
 _leaf_mistake(
     "gradient-leaf",
-    "absolute quantile huber log poisson",
+    "absolute quantile huber log poisson gamma tweedie",
     lambda c, y, F: mean(c.row_loss.negative_gradient(y, F)),
     "<value> is the mean negative gradient; that chooses the split, but the leaf follows the stated rule.",
 )
@@ -184,7 +184,7 @@ _leaf_mistake(
 )
 _leaf_mistake(
     "mean-gradient",
-    "log poisson",
+    "log poisson gamma tweedie",
     lambda c, y, F: c.row_loss.leaf(y, F) / len(y),
     "<value> divides the mean negative gradient by the sum of the Hessians; both are sums.",
     often_right=True,

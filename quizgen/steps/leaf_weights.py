@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, Vector, rows, spread, total
+from quizgen.boosting.exact import ONE, ZERO, Data, Numbers, Q, Vector, rows, spread, total
+from quizgen.boosting.rules import Split
 
 from . import flaws
 from .convention import Convention
@@ -30,7 +31,10 @@ def misuse_penalty(target: Step) -> None:
         ),
     )
     target.mistake(
-        "count-for-hessian", lambda c, *arguments: _replaced(target, c, arguments, h=ONE), _COUNTED, "log poisson"
+        "count-for-hessian",
+        lambda c, *arguments: _replaced(target, c, arguments, h=ONE),
+        _COUNTED,
+        "log poisson gamma tweedie",
     )
 
 
@@ -65,7 +69,7 @@ def _(w: Writer, g: Vector, h: Numbers, lam: Q) -> None:
 
 
 @step("Leaf weights", "boundary weight", kind="second-order")
-def leaf_weights(c: Convention, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> Vector:
+def leaf_weights(c: Convention, x: Data, g: Vector, h: Numbers, t: Split, lam: Q) -> Vector:
     """The weights of the left and right leaves at threshold t."""
     return each_side(c, x, t, lambda g, h: leaf_weight(c, g, h, lam), g, h)
 

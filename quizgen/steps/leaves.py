@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from quizgen.boosting.exact import Numbers, Q, Vector, mean, quantile, rows, spread, total, vector
+from quizgen.boosting.exact import Data, Numbers, Q, Vector, mean, quantile, rows, spread, total, vector
+from quizgen.boosting.rules import Split
 from quizgen.boosting.trees import goes_left, sides
 
 from . import flaws
@@ -28,7 +29,7 @@ def _(w: Writer, y: Vector, F: Numbers) -> None:
     show_leaf(w, y, spread(F, len(y)), w.name, w.result)
 
 
-def each_side(c: Convention, x: Vector, t: Q, function: Callable[..., Q], *columns: Numbers) -> Vector:
+def each_side(c: Convention, x: Vector, t: Split, function: Callable[..., Q], *columns: Numbers) -> Vector:
     """A function of the left rows, and of the right rows."""
     full = [spread(column, len(x)) for column in columns]
     return vector([function(*[column[side] for column in full]) for side in sides(x, t, c.equal_goes_left)])
@@ -69,7 +70,7 @@ def swap_leaves(target: Step) -> None:
     )
 
 
-def named_sides(w: Writer, x: Vector, t: Q) -> list[tuple[str, Vector, str]]:
+def named_sides(w: Writer, x: Vector, t: Split) -> list[tuple[str, Vector, str]]:
     """For each side of a split: its letter, its rows, and a line that introduces it."""
     named = []
     for word, side in zip(("left", "right"), sides(x, t, w.c.equal_goes_left)):
@@ -79,7 +80,7 @@ def named_sides(w: Writer, x: Vector, t: Q) -> list[tuple[str, Vector, str]]:
 
 
 @step("Leaf values", "loss link boundary leaf order", kind="leaf")
-def leaf_values(c: Convention, x: Vector, y: Vector, F: Numbers, t: Q) -> Vector:
+def leaf_values(c: Convention, x: Data, y: Vector, F: Numbers, t: Split) -> Vector:
     """The left and right leaves of a stump with threshold t, under any of the losses."""
     return each_side(c, x, t, c.row_loss.leaf, y, F)
 
@@ -95,7 +96,7 @@ def _(w: Writer, x: Vector, y: Vector, F: Numbers, t: Q) -> None:
 @leaf_value.check
 def _(c: Convention, value: Q, y: Vector, F: Numbers) -> Flaw | None:
     if c.wording.has_link:
-        backwards = flaws.opposed(value, total(y - c.wording.link(F)))
+        backwards = flaws.opposed(value, total(c.row_loss.negative_gradient(y, F)))
         return flaws.hint(backwards, "A Newton step has the sign of the sum of its rows' negative gradients.")
     return flaws.hint(
         flaws.beyond(value, y - F), "A leaf lies between the smallest and largest of its rows' residuals."
@@ -115,7 +116,7 @@ leaf_values.flaw = lambda c, value, x, y, F, t: either_side(c, value, x, t, leaf
 
 
 @step("Leaf values", "boundary mean-leaf", kind="leaf")
-def leaf_means(c: Convention, x: Vector, r: Vector, t: Q) -> Vector:
+def leaf_means(c: Convention, x: Data, r: Vector, t: Split) -> Vector:
     """The mean target on the left and on the right of threshold t."""
     return each_side(c, x, t, mean, r)
 

@@ -113,7 +113,7 @@ expected_count.mistake(
 @step("Negative gradient", "loss link", kind="gradient")
 def fitted_gradient(c: Convention, y: Numbers, fitted: Numbers) -> Numbers:
     """The negative gradient of log or Poisson loss, from probabilities or expected counts already worked out."""
-    if not c.wording.has_link:
+    if c.loss not in ("log", "poisson"):
         raise OutOfDomain("fitted_gradient needs the log or the poisson loss")
     return y - fitted
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
-from quizgen.boosting.exact import Numbers, Q, Vector, rows
+from quizgen.boosting.exact import Array, Conditions, Data, Listing, Matrix, Numbers, Q, Vector, rows
+from quizgen.boosting.rules import Split
 from quizgen.boosting.trees import Features, Tree
 
 from .convention import Convention
@@ -41,6 +42,8 @@ class Flaw(NamedTuple):
 
 
 _SHAPES: dict[str, Any] = {"Q": Q, "Vector": Vector, "Numbers": Numbers, "Features": Features, "Tree": Tree}
+_SHAPES |= {"Data": Data, "Matrix": Matrix, "Array": Array, "Listing": Listing}
+_SHAPES |= {"Conditions": Conditions, "Split": Split}
 
 
 def _parameters(value: Formula) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """How numbers and names are written: as TeX in a formula, and as plain text anywhere else."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from quizgen.boosting.exact import MISSING, Numbers, Q, Vector, round_to, rows
+from quizgen.boosting.rules import Rule
 
 # A real TeX command, which marks where a long formula may wrap on a narrow page.
 BREAK = r"\allowbreak "
@@ -149,6 +151,21 @@ def row_numbers(chosen: Vector) -> str:
     """The rows that a mask picks, as the table numbers them: "rows 1 and 3"."""
     numbers = [str(row) for row, taken in enumerate(chosen, 1) if taken]
     return f"row{'s' if len(numbers) > 1 else ''} {in_words(numbers)}" if numbers else "no row"
+
+
+def literal_markdown(text: str) -> str:
+    """Users' text, with nothing in it left to act as markup."""
+    return re.sub(r"[\\`*_\[\]<>&|$#!~^{}@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", " ".join(str(text).split()))
+
+
+def rule_words(rule: Rule, left: bool, name: str, compared: Callable[[Q], str], text: Callable[[str], str]) -> str:
+    """One side of a split. `compared` words that side of a threshold, and `text` a category."""
+    if rule.threshold is not None:
+        return compared(rule.threshold) + (" (or missing)" if rule.missing_left == left else "")
+    listed = [*map(text, rule.categories), *["missing"] * rule.missing_left]
+    if len(listed) == 1:
+        return f"{name} is {'' if left else 'not '}{listed[0]}"
+    return f"{name} is {'' if left else 'not '}in {{{', '.join(listed)}}}"
 
 
 def tex_text(text: str) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, spread, total, written
+from quizgen.boosting.exact import ZERO, Data, Numbers, Q, Vector, spread, total, written
+from quizgen.boosting.rules import Split
 from quizgen.boosting.trees import Cut, Growth, best_cuts, cuts, sides
 
 from . import flaws
@@ -39,7 +40,7 @@ node_score.mistake("sum-of-squares", lambda c, g, h, lam: _score_of_squares(g, h
 
 
 @step("Gain", "boundary weight gain", kind="second-order")
-def split_gain(c: Convention, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> Q:
+def split_gain(c: Convention, x: Data, g: Vector, h: Numbers, t: Split, lam: Q) -> Q:
     """The gain of splitting at threshold t, before gamma is subtracted."""
     children = each_side(c, x, t, lambda g, h: node_score(c, g, h, lam), g, h)
     return _gain(c, children, node_score(c, g, h, lam))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from quizgen.boosting.exact import Q
 
+from . import data_sentences
 from .convention import Convention
 from .notation import decimal
 
@@ -45,6 +46,8 @@ _OF_ONE_LOSS = {
     "log-loss": ("log", "loss"),
     "log-odds": ("log", "link"),
     "log-link": ("poisson", "link"),
+    "poisson-loss": ("poisson", "loss"),
+    "poisson-leaf": ("poisson", "leaf"),
 }
 
 
@@ -54,6 +57,8 @@ def sentence(topic: str, c: Convention) -> str:
     if topic in _OF_ONE_LOSS:
         loss, own_topic = _OF_ONE_LOSS[topic]
         return sentence(own_topic, c._replace(loss=loss))
+    if topic in data_sentences.TOPICS:
+        return data_sentences.data_sentence(topic, c)
     match topic:
         case "loss":
             return c.wording.loss_sentence()
@@ -105,6 +110,11 @@ def sentence(topic: str, c: Convention) -> str:
                 "$-1$ on the other."
             )
     return _FIXED[topic]
+
+
+def subject(topic: str) -> str:
+    """Topics with one subject are rivals: a sheet can state only one of their sentences for the whole problem."""
+    return {"scale": "loss", "exposure-loss": "loss", "exposure-link": "link"}.get(topic, topic)
 
 
 def rounding_rule(places: int, steps_may_be_rounded: bool) -> str:

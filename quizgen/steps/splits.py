@@ -1,8 +1,22 @@
 """Choosing a stump's threshold, and reading a stump."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from quizgen.boosting.exact import Numbers, Q, Vector, elementwise, mean, rows, total, using_pen, written, written_total
+from quizgen.boosting.exact import (
+    Data,
+    Numbers,
+    Q,
+    Vector,
+    elementwise,
+    mean,
+    rows,
+    total,
+    using_pen,
+    written,
+    written_total,
+)
+from quizgen.boosting.rules import Split
 from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left, sides
 
 from . import flaws
@@ -12,11 +26,11 @@ from .model import Flaw, Formula, Step, step
 from .notation import BREAK, subscripted
 from .writer import Writer
 
-Column = tuple[str, Callable[[Cut], Q | str]]
+Column = tuple[str, Callable[[Any], Q | str]]
 
 
 def show_cuts(
-    w: Writer, candidates: Sequence[Cut], best: Sequence[Cut], columns: Sequence[Column], names: Sequence[str]
+    w: Writer, candidates: Sequence[Any], best: Sequence[Any], columns: Sequence[Column], names: Sequence[str]
 ) -> None:
     """A table of candidate splits with the chosen one marked, and the tie-break if one was needed."""
     body = [
@@ -29,8 +43,8 @@ def show_cuts(
         w.say(f"{len(best)} splits tie, so the lowest threshold of the first feature is taken.")
 
 
-def least_squares_columns(targets: Vector) -> list[Column]:
-    before = spread_about_mean(targets)
+def least_squares_columns(targets: Vector, w: Vector | None = None) -> list[Column]:
+    before = spread_about_mean(targets) if w is None else total(w * (targets - total(w * targets) / total(w)) ** 2)
     return [
         ("Left mean", lambda cut: cut.left_sum / cut.left_weight),
         ("Right mean", lambda cut: cut.right_sum / cut.right_weight),
@@ -137,7 +151,7 @@ best_split.mistake(
 
 
 @step("SSE of the split", "sse boundary mean-leaf", kind="loss")
-def split_sse(c: Convention, x: Vector, r: Vector, t: Q) -> Q:
+def split_sse(c: Convention, x: Data, r: Vector, t: Split) -> Q:
     """The sum of squared errors left when each side of threshold t predicts its mean of r."""
     return written_total(each_side(c, x, t, spread_about_mean, r))
 

@@ -55,9 +55,14 @@ start.mistake(
     r"<value> is the share of ones $p$; start from $\ln(p/(1 - p))$.",
     "log",
 )
-start.mistake("no-log", lambda c, y: exp(start(c, y)), "<value> is $e^F$; take its natural log.", "log poisson")
 start.mistake(
-    "wrong-log-base", lambda c, y: start(c, y) / log(Q(10)), r"<value> uses $\log_{10}$; use $\ln$.", "log poisson"
+    "no-log", lambda c, y: exp(start(c, y)), "<value> is $e^F$; take its natural log.", "log poisson gamma tweedie"
+)
+start.mistake(
+    "wrong-log-base",
+    lambda c, y: start(c, y) / log(Q(10)),
+    r"<value> uses $\log_{10}$; use $\ln$.",
+    "log poisson gamma tweedie",
 )
 
 
@@ -94,7 +99,7 @@ start.mistake(
     "mean-of-logs",
     start.unless_right(lambda c, y: mean(written(log(y)))),
     "<value> is the mean of the logs; take the mean first, then its log.",
-    "poisson",
+    "poisson gamma",
 )
 for _wrong in WRONG_QUANTILES:
     start.mistake(_wrong.name, start.unless_right(_wrong.value), _wrong.reason, _wrong.losses)

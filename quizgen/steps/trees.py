@@ -11,6 +11,7 @@ from quizgen.boosting.trees import (
     Cut,
     Features,
     Growth,
+    Path,
     Search,
     Tree,
     columns,
@@ -26,8 +27,6 @@ from .leaves import shrink_early, wrong_boundary
 from .model import step
 from .splits import Column, least_squares_columns, show_cuts
 from .writer import Writer
-
-Path = tuple[tuple[int, Q, bool], ...]
 
 
 def whole_depth(depth: Q) -> int:

@@ -8,22 +8,29 @@ vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows. `[[m: ... ]]
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, rows
+import numpy as np
+
+from quizgen.boosting.exact import ZERO, Missing, Numbers, Q, Vector, rows
+from quizgen.boosting.rules import Rule, Split
 
 from .convention import Convention
 from .notation import (
     BREAK,
+    arranged,
     bracketed,
     decimal,
     equals,
     exact,
+    given,
     is_decimal,
     is_short,
     listed,
+    literal_markdown,
     role_between,
+    rule_words,
     subscripted,
     symbol,
 )
@@ -150,6 +157,10 @@ class Writer:
         tex = listed([self.number(item) for item in rows(value)])
         return rf"$\approx {tex}$" if self._rounded else f"${tex}$"
 
+    def label(self, value: Any) -> str:
+        """A class or a category, for a table or a sentence."""
+        return literal_markdown(given(value, tex=False)) if isinstance(value, str | Missing) else self.cell(value)
+
     def figure(self, value: Q) -> str:
         """A value for a column that is read for its largest or smallest, which fractions would hide."""
         return f"${exact(value)}$" if is_decimal(value) else rf"$\approx {decimal(value, self.places, pad=True)}$"
@@ -157,7 +168,10 @@ class Writer:
     def feature(self, index: int, several: bool) -> str:
         return self.features[index] if self.features else f"x_{{{index + 1}}}" if several else "x"
 
-    def condition(self, feature: str, threshold: Q, left: bool) -> str:
+    def condition(self, feature: str, threshold: Split, left: bool) -> str:
+        if isinstance(threshold, Rule):
+            compared = partial(self.condition, feature, left=left)
+            return rule_words(threshold, left, f"${feature}$", compared, literal_markdown)
         relations = (r"\le", r"\gt") if self.c.equal_goes_left else (r"\lt", r"\ge")
         return f"${feature} {relations[not left]} {self.number(threshold)}$"
 
@@ -211,7 +225,13 @@ class Writer:
         self._rounded = False
         size = _magnitude(max((abs(item) for item in rows(result) if isinstance(item, Q)), default=ZERO))
         self._digits = size + self.places + 1
-        if filled:
+        if not filled and isinstance(result, Vector) and result.ndim > 1:
+            entries = {
+                key: np.broadcast_to(values[key], result.shape).ravel() for key in vectors if f"<{key}>" in pattern
+            }
+            cells = [self._substitute(pattern, {**values, **entries}, at) for at in range(result.size)]
+            substitution = arranged(cells, result.shape)
+        elif filled:
             substitution = self._substitute(filled, values, None)
         elif isinstance(result, Vector) and vectors and "!>" not in pattern:
             substitution = listed([self._substitute(pattern, values, row) for row in range(len(result))])

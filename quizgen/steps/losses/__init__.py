@@ -1,6 +1,7 @@
 """What a sheet and its working say about each loss. The arithmetic is in `boosting/losses.py`."""
 
 from .linked import LogWording, PoissonWording
+from .log_link import GammaWording, TweedieWording
 from .ordered import AbsoluteWording, HuberWording, QuantileWording
 from .squared import SquaredWording
 from .wording import Wording
@@ -13,4 +14,6 @@ WORDINGS: dict[str, type[Wording]] = {
     "quantile": QuantileWording,
     "log": LogWording,
     "poisson": PoissonWording,
+    "gamma": GammaWording,
+    "tweedie": TweedieWording,
 }
