@@ -79,7 +79,7 @@ def as_cell(value: Any) -> Any:
     if type_of(value) is CONDITION:
         return Q(int(value))
     if type_of(value) not in (NUMBER, CATEGORY, GAP):
-        raise TypeError("a vector holds only numbers, texts and missing values, and a matrix only vectors")
+        raise OutOfDomain("a vector holds only numbers, texts and missing values, and a matrix only vectors")
     return value
 
 

@@ -148,7 +148,7 @@ ordered_statistics.mistake(
 )
 ordered_statistics.mistake(
     "own-label-leaked",
-    lambda c, x, y, prior, a: target_statistics(c, x, y, prior, a, x),
+    lambda c, x, y, prior, a: _by_row(x, lambda row: _smoothed(y[x == x[row]], prior, a)),
     "<value> uses every row of the category; only the rows above may be used.",
 )
 ordered_statistics.mistake(

@@ -71,7 +71,7 @@ def shapley_values(c: Convention, values: Vector) -> Vector:
 def _(w: Writer, values: Vector) -> None:
     letter = w.symbols["values"]
     for feature, value in enumerate(w.result):
-        formula, filled, slots = [], [], {}
+        formula, filled, slots = [], [], dict[str, Q]()
         for at, (own, after, before) in enumerate(shapley.additions(values, feature)):
             share = shapley.share_of_orders(len(own), len(w.result))
             factor = rf"\frac{{{share.numerator}}}{{{share.denominator}}}"
