@@ -1,13 +1,11 @@
 """The pages in real Chromium: no network request, no console error and no axe-core violation."""
 
-import json
-from fractions import Fraction
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
-from support import BANKS, ROOT, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, typed_cases, write, write_rows
+from support import BANKS, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, write, write_rows
 
 import quizgen
 
@@ -116,19 +114,9 @@ def test_practice_names_a_sign_mistake_reveals_steps_and_keeps_progress(page):
     assert_usable(page)
     page.get_by_role("button", name="Next problem").click()
     expect(page.locator("#problem h2")).to_contain_text("derivative")
-    before = page.locator("#problem > p").first.text_content()
+    before = page.locator("#problem h2 + p").first.text_content()
     page.get_by_role("button", name="Try new numbers").click()
-    expect(page.locator("#problem > p").first).not_to_have_text(before)
-
-
-def test_the_script_reads_numbers_as_the_grader_does(page):
-    page.add_script_tag(path=ROOT / "templates/scripts/reader.js")
-    # The page has a box for each component, so it reads no vectors.
-    for case in (case for case in typed_cases() if case["key"][0] != "("):
-        values = page.evaluate(f"readNumber({json.dumps(case['typed'])})")
-        right = any(abs(value - Fraction(case["key"])) <= 0.5 * 10 ** -int(case["places"]) + 1e-12 for value in values)
-        verdict = "right" if right else "wrong" if values else "unreadable" if case["typed"] else "blank"
-        assert case["outcome"].startswith(verdict), case
+    expect(page.locator("#problem h2 + p").first).not_to_have_text(before)
 
 
 def test_the_practice_page_takes_a_stated_unit(page):

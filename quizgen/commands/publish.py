@@ -93,12 +93,13 @@ def practice(
     progress: Progress = silently,
 ) -> Published:
     """Write one self-checking page. It holds its own keys, so it is for practice and not for grades."""
+    from quizgen.grader.foresight import Foresight
     from quizgen.renderer.practice import packed_problem, practice_page
 
     job = _Publication(sources, out, "-practice.html", variants, seed, objectives, difficulties, layouts)
     pages, assignment = job.pages, job.assignment
     assignment.problems[:] = [problem.for_practice() for problem in assignment.problems]
-    packed, counts = job.convert("practice", partial(packed_problem, pages), progress)
+    packed, counts = job.convert("practice", partial(packed_problem, pages, Foresight(assignment.credit)), progress)
     write_named(job.path, practice_page(pages, assignment.title, assignment.problems, packed))
     notes = [
         f"Part {part.letter} of {problem.id} has the same right options for everyone, so this page gives them away."

@@ -37,3 +37,28 @@ class ChoiceBlank(NamedTuple):
 
 
 Blank = NumberBlank | ChoiceBlank
+
+
+class Case(NamedTuple):
+    """Answers that are not right, and what is said of them. Of those that fit, the lowest rank has the say."""
+
+    rank: int
+    boxes: list[list[Range]]  # where each component may lie
+    names: tuple[str, ...] = ()
+    why: str = ""
+    pays: bool = False  # whether it earns some credit
+    filled: int = 1  # how many boxes must not be blank
+    among_right: bool = False  # whether a component that is right fits too
+    most_missed: int = 0  # how many components may be wrong, if that is limited
+    voids: bool = False  # whether even the right components then earn nothing
+    varied: bool = False  # whether the same number in every box does not fit
+
+
+class NumberCheck(NamedTuple):
+    accepted: list[list[Range]]  # for each component
+    cases: list[Case]
+
+
+class ChoiceCheck(NamedTuple):
+    marks: dict[str, tuple[str, tuple[str, ...]]]  # the verdict and the mistakes, for some choices of letters
+    summaries: dict[str, str]  # of those mistakes

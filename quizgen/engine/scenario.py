@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 _NEARBY_UNITS, _NEARBY_SHARE = 12, 0.03  # of the last place, and of the number; rounding seldom moves an answer more
 
 
+def reach(number: float, places: int) -> float:
+    return _NEARBY_UNITS * 10.0**-places + abs(number) * _NEARBY_SHARE
+
+
 class Scenario:
     """`replaced` holds steps that are worked another way, and `held` values that are taken as they are.
 
@@ -76,13 +80,9 @@ class Trials:
 
     def __init__(self, start: Scenario, numbers: Sequence[Q | None]) -> None:
         self.start, self._held, self._length = start, frozenset(start.held), len(numbers)
-        unit = 10.0**-start.variant.problem.places
+        places = start.variant.problem.places
         self._windows = [
-            (
-                at,
-                (centre := float(number)) - (reach := _NEARBY_UNITS * unit + abs(centre) * _NEARBY_SHARE),
-                centre + reach,
-            )
+            (at, (centre := float(number)) - (most := reach(centre, places)), centre + most)
             for at, number in enumerate(numbers)
             if number is not None
         ]

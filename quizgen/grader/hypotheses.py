@@ -6,7 +6,8 @@ The first list can pay for a component. The second explains what is still wrong,
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from quizgen.boosting.exact import rows
-from quizgen.engine.problem import Mistake
+from quizgen.engine.part import Part
+from quizgen.engine.problem import Mistake, Problem
 from quizgen.engine.rounding import near
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import Run
@@ -135,6 +136,11 @@ def _is_no_evidence(script: Script, answer: Answer, scenario: Scenario) -> bool:
     return bool(any(not it.is_right for it in script.before(answer)) and refusal(script, answer, scenario))
 
 
+def may_be_named(problem: Problem, part: Part, mistake: Mistake) -> bool:
+    """Among a few thresholds or rounds, some rare mistake further up would match whatever is typed."""
+    return mistake.core or part.answer in mistake.replaced or not problem.nodes[part.answer].discrete
+
+
 def _giving_mistakes(script: Script, answer: Answer) -> Iterator[tuple[Mistake, Scenario]]:
     if not answer.part.has_number_key:
         # Nearly any mistake leads to one of a few written options, so only those that decide an option are named.
@@ -143,11 +149,9 @@ def _giving_mistakes(script: Script, answer: Answer) -> Iterator[tuple[Mistake, 
                 scenario = script.scenario(answer.part, mistake.replaced, {})
                 yield from [(mistake, scenario)] if all(answer.part.fits(answer.reading, scenario)) else ()
         return
-    discrete = script.problem.nodes[answer.part.answer].discrete
     known, lasting = script.known(answer), _lasting(script, answer)
     for mistake in _reaching(script, answer, charged=False):
-        # Among a few thresholds or rounds, some rare mistake further up would match whatever is typed.
-        if discrete and not mistake.core and answer.part.answer not in mistake.replaced:
+        if not may_be_named(script.problem, answer.part, mistake):
             continue
         for earlier in lasting:
             if found := script.giving(answer, _unasked(earlier | mistake.replaced, known)):

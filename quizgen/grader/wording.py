@@ -33,6 +33,7 @@ WRONG_COUNT = "Your answer fits dividing by {used} in ${symbol}$, where there ar
 CONSTANT_FACTOR = "Your answer is ${factor}$ times what the working gives."
 COMMON_FACTOR = "Your numbers are in the right proportions, but all are out by one factor; check what you divided by."
 LOST_SIGN = "Number {number} has the right size and the wrong sign."
+ONE_SIGN = "One number has the right size and the wrong sign."
 MISWRITTEN = "Your answer fits writing ${used}$ for ${right}$."
 ONE_ROW_SLIP = "The others are right, so this looks like a slip in that one."
 

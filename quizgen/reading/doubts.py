@@ -9,7 +9,7 @@ from .chains import SIDES_DIFFER, Reading
 from .spelling import normalise
 from .typed import read_numbers
 
-_REWRITINGS = [
+REWRITINGS = [
     (re.compile(pattern), replacement, cause)
     for pattern, replacement, cause in (
         (r"(^|[=;,(] *| )\( *([\d.][\d.,/ ]*)\)(?= *(?:$|[;,)]))", r"\1-\2", "its brackets could mean a minus sign"),
@@ -30,7 +30,7 @@ def other_meanings(text: str, length: int) -> Iterator[tuple[Reading, str]]:
     if not _WORTH_A_LOOK.search(text):
         return
     text = normalise(text)
-    for pattern, replacement, cause in _REWRITINGS:
+    for pattern, replacement, cause in REWRITINGS:
         if (other := pattern.sub(replacement, text)) != text:
             with suppress(Unreadable):
                 yield from ((reading, cause) for reading in read_numbers(other, length))

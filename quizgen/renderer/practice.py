@@ -1,59 +1,94 @@
-"""The self-checking practice page. Keys, ranges and messages are all worked out here; the script only compares."""
+"""The self-checking practice page. Keys, ranges and messages are worked out beforehand; the script only compares."""
 
 import base64
 import gzip
+import hashlib
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 
-from quizgen.engine.blanks import ChoiceBlank, NumberBlank
+from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, NumberCheck
+from quizgen.engine.explanation import summary
 from quizgen.engine.part import Part
 from quizgen.engine.problem import Problem
 from quizgen.engine.rounding import Range
 from quizgen.engine.variant import Variant
+from quizgen.reading.doubts import REWRITINGS
+from quizgen.steps.notation import decimal
 
 from .layouts import Layouts
 from .markup import to_html
 from .views import question, solution
 
 
-def _ends(own: Range) -> list[float]:
-    return list(map(float, own.ends))
+class Foresight(Protocol):
+    """What the grader would say of a part's answers."""
+
+    def numbers(self, variant: Variant, part: Part) -> NumberCheck: ...
+
+    def choices(self, variant: Variant, part: Part, blank: ChoiceBlank) -> ChoiceCheck: ...
 
 
-def _checks(variant: Variant, part: Part) -> dict[str, Any]:
-    def said(names: tuple[str, ...], why: str) -> dict[str, Any]:
-        return {"names": names, "why": str(to_html(why, True))}
+def _ends(boxes: list[list[Range]]) -> list[list[list[float]]]:
+    return [[[float(f"{float(end):.14g}") for end in own.ends] for own in box] for box in boxes]
 
-    match part.blanks(variant):
-        case [ChoiceBlank(right=right, notes=notes)]:
-            wrong = [{**said(note.names, note.why), "option": note.at} for note in notes if note.at not in right]
-            return {"right": sorted(right), "mistakes": wrong}
-        case blanks if numbers := [blank for blank in blanks if isinstance(blank, NumberBlank)]:
-            return {
-                "units": numbers[0].units,
-                "accepted": [list(map(_ends, ranges)) for ranges in zip(*(blank.accepted for blank in numbers))],
-                "mistakes": [
-                    {**said(own[0].mistake.names, own[0].why), "ranges": [_ends(wrong.range) for wrong in own]}
-                    for own in zip(*(blank.wrong for blank in numbers))
-                ],
-            }
+
+def _html(text: str) -> str:
+    return str(to_html(text, True))
+
+
+def _case(case: Case) -> dict[str, Any]:
+    """Without the fields that have their usual values."""
+    fields = {name: own for name, own in case._asdict().items() if own != Case._field_defaults.get(name)}
+    return fields | {"boxes": _ends(case.boxes), "why": _html(case.why)}
+
+
+def _check(variant: Variant, part: Part, foresight: Foresight) -> dict[str, Any]:
+    """`judge` names one of the functions in judges.js, and the rest is what that needs."""
+    if part.rubric:
+        return {"judge": "rubric"}
+    if (controls := part.controls(variant)).rounded:
+        accepted, cases = foresight.numbers(variant, part)
+        found = {"accepted": _ends(accepted), "cases": list(map(_case, cases))}
+        return {"judge": "numbers", "units": controls.units, **found}
+    if (blanks := part.blanks(variant)) and isinstance(first := blanks[0], ChoiceBlank):
+        letters, known = [letter for letter, _ in first.options], foresight.choices(variant, part, first)
+        notes = [
+            {"option": letters[at], "names": names, "why": _html(why or summary(names[0]))}
+            for at, names, why in first.notes
+        ]
+        return {
+            "judge": "options",
+            "right": [letters[at] for at in sorted(first.right)],
+            "notes": notes,
+            **known._asdict(),
+        }
     raise part.place.error(f"a practice page cannot check part {part.letter}", "Leave this problem out.")
 
 
-def packed_problem(layouts: Layouts, position: int, variants: Iterable[Variant]) -> str:
-    """A problem's variants, gzipped: they differ only in numbers, and the page unpacks only the one in use."""
-    content = [
-        {
-            "html": layouts.render(
-                "practice-problem.html", question=question(variant, position), solution=solution(variant)
-            ),
-            "parts": [_checks(variant, part) for part in variant.problem.parts],
-        }
-        for variant in variants
+def _rubric(variant: Variant, part: Part) -> list[tuple[float, str, str]]:
+    """Each item's share, points and text."""
+    return [
+        (float(share), decimal(share * part.points, 2).replace("-", "−"), text.fill(variant.values))
+        for text, share in part.rubric
     ]
-    return base64.b64encode(gzip.compress(msgspec.json.encode(content), 6, mtime=0)).decode()
+
+
+def packed_problem(layouts: Layouts, foresight: Foresight, position: int, variants: Iterable[Variant]) -> str:
+    """A problem's variants, gzipped: they differ only in numbers, and the page unpacks only the problem in use."""
+    content, images = [], dict[str, str]()
+    for variant in variants:
+        problem, views = variant.problem, {"question": question(variant, position), "solution": solution(variant)}
+        page = layouts.render(
+            "practice-problem.html", rubrics=[_rubric(variant, own) for own in problem.parts], **views
+        )
+        # An image is too large for gzip to see that the variants share it.
+        for image in problem.images.values():
+            images[image.name], page = image.uri, page.replace(image.uri, image.name)
+        content.append({"html": page, "parts": [_check(variant, part, foresight) for part in problem.parts]})
+    packed = gzip.compress(msgspec.json.encode({"variants": content, "images": images}), 6, mtime=0)
+    return base64.b64encode(packed).decode()
 
 
 def practice_page(layouts: Layouts, title: str, problems: Sequence[Problem], packed: Sequence[str]) -> str:
@@ -66,4 +101,10 @@ def practice_page(layouts: Layouts, title: str, problems: Sequence[Problem], pac
         }
         for problem, data in zip(problems, packed)
     ]
-    return layouts.render("practice.html", title=title, problems=listing)
+    return layouts.render(
+        "practice.html",
+        title=title,
+        problems=listing,
+        page=hashlib.sha256("".join([title, *packed]).encode()).hexdigest()[:16],
+        doubts=[(pattern.pattern, replacement.replace("\\", "$"), cause) for pattern, replacement, cause in REWRITINGS],
+    )

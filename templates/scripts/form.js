@@ -8,7 +8,6 @@ function answerForm(root, { onChange = () => {}, onEnter } = {}) {
   for (const field of root.querySelectorAll("input, textarea")) parts.get(field.name)?.push(field);
 
   const isTicked = (field) => field.type === "radio" || field.type === "checkbox";
-  const isBlank = (text) => /^[\s_;\-–—\u200b]*$/.test(text);
   const isFlagged = (field) => field.getAttribute("aria-invalid") === "true";
   const labelsWhere = (test) => [...parts.keys()].filter(test);
 

@@ -1,4 +1,4 @@
-// Reads one typed number as quizgen/grader does. tests/typed_answers.tsv holds both to the same cases.
+// Reads one typed number as quizgen/reading does. tests/test_practice_agrees.py holds both to the same readings.
 // readNumber gives every honest value of the text, and none if it cannot be read.
 const readNumber = (() => {
   const SIGNS = {
@@ -81,6 +81,7 @@ const readNumber = (() => {
       if (name) {
         const divisor = name === "log" && take("_") ? Math.log(atom()) : 1;
         const isBare = tokens[0] !== "(";
+        if (isBare && typeof tokens[0] !== "number") return NaN;
         const result = FUNCTIONS.get(name)(atom()) / divisor;
         return isBare && tokens[0] === "(" ? NaN : small(result);
       }
@@ -117,15 +118,28 @@ const readNumber = (() => {
     return own.readings.some((first) => best.readings.some((second) => Math.abs(first - second) < unit * (1 - 1e-9)));
   }
 
+  // At a pattern, outside brackets only.
+  function split(text, separator) {
+    const pieces = [];
+    let [depth, start] = [0, 0];
+    for (const { 0: found, index } of text.matchAll(new RegExp(`[()]|${separator.source}`, "gu"))) {
+      depth += (found === "(") - (found === ")");
+      if (depth || "()".includes(found)) continue;
+      pieces.push(text.slice(start, index));
+      start = index + found.length;
+    }
+    return [...pieces, text.slice(start)];
+  }
+
   const isFormula = ({ side, readings }) =>
-    !readings.length && /\p{L}/u.test(side) && !/[,;]|\d +\d*\p{L}[\p{L}\d_]*$/u.test(side.replace(/\([^()]*\)/g, ""));
+    !readings.length && /[\p{L}_]/u.test(side) && split(side, /[,;\n]|(?<=\d) +(?=\d*[\p{L}_][\p{L}\d_]*$)/u).length === 1;
 
   return (typed, units) => {
     let text = normalise(units ? typed.replace(new RegExp(units, "gi"), "") : typed);
     if (typed.length > 500 || DATE.test(text) || /\bor\b|±|\+\/-/.test(text)) return [];
-    text = text.replace(/^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+/, "").replace(/(\p{L}[\p{L}\d_']*) *:=?|\bis\b/gu, "$1=");
-    text = text.replace(/^\p{L}[\p{L}\d_]* *(?:[<>]=?|[≤≥])/u, "");
-    const sides = text.split("=").map((side) => side.trim()).filter(Boolean);
+    text = text.replace(/^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+/, "").replace(/([\p{L}_][\p{L}\d_']*) *:=?|\bis\b/gu, "$1=");
+    text = text.replace(/^[\p{L}_][\p{L}\d_]* *(?:[<>]=?|[≤≥])/u, "");
+    const sides = split(text, /=/).map((side) => side.trim()).filter(Boolean);
     const last = link(sides.pop() ?? "");
     const links = [last, ...sides.reverse().filter((side) => /\d/.test(side)).map(link).filter((own) => !isFormula(own))];
     const best = links.reduce((first, second) => (second.exactness > first.exactness ? second : first));

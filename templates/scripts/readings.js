@@ -1,3 +1,5 @@
+const isBlank = (text) => /^[\s_;\-–—\u200b]*$/.test(text);
+
 // What to say beside a box. A part's layout names one of these in `data-reads`, and its other data are the settings.
 const READINGS = {
   number(text, { units }) {

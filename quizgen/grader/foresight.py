@@ -1,0 +1,161 @@
+"""What the grader would say of one part answered alone, worked out before there is an answer.
+
+A practice page cannot run the hypotheses. So each is asked here which answers it would take, and the page has only to
+look an answer up. tests/test_practice_agrees.py holds the two to the same verdicts and names.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from quizgen.authoring.assignment import Credit
+from quizgen.boosting.exact import ZERO, Q, round_to, rows
+from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, NumberCheck
+from quizgen.engine.explanation import reason, summary
+from quizgen.engine.part import Part
+from quizgen.engine.rounding import Range, Working
+from quizgen.engine.scenario import Scenario, reach
+from quizgen.engine.values import VECTOR, is_numeric, type_of
+from quizgen.engine.variant import Variant
+from quizgen.steps.mistakes import ROUNDING
+from quizgen.steps.sentences import tolerance
+from quizgen.store.issued import store
+
+from . import wording
+from .coarse import coarse_pens, is_coarse, single_pens
+from .hypotheses import may_be_named
+from .marking import mark_item
+from .marks import RIGHT, WRONG, Reasons
+from .script import Answer
+
+# The order in which hypotheses.EXPLAINING and Answer.named give the say.
+_CORE, _ONE_SIGN, _RARE, _COPY, _EXACTLY_COARSE, _COARSE = range(6)
+
+
+def _points(numbers: Sequence[Q]) -> list[list[Range]]:
+    return [[Range(number, ZERO)] for number in numbers]
+
+
+class Foresight(NamedTuple):
+    credit: Credit
+
+    def numbers(self, variant: Variant, part: Part) -> NumberCheck:
+        right = variant.answer_key(part).right
+        cases = [*_mistakes(right, self.credit), *_slips_of_the_pen(right), *_Roundings(right, self.credit).cases()]
+        return NumberCheck([list(dict.fromkeys(own)) for own in zip(*right.ranges)], cases)
+
+    def choices(self, variant: Variant, part: Part, blank: ChoiceBlank) -> ChoiceCheck:
+        """The grader marks each single option, or where several may be taken, what each known mistake leads to."""
+        problem, item, marks = variant.problem, store(0, variant), {}
+        mistaken = (part.sample(variant, variant.after(mistake)) for mistake in problem.mistakes_reaching(part))
+        for text in filter(None, dict.fromkeys(mistaken) if blank.several else dict(blank.options)):
+            answers = [text if own is part else "" for own in problem.parts]
+            mark = mark_item(problem, item, answers, self.credit, Reasons.NONE)[part.index]
+            marks[text] = mark.verdict, mark.mistakes
+        names = {name for _, own in marks.values() for name in own} | part.mistake_names()
+        return ChoiceCheck(marks, {name: summary(name) for name in sorted(names)})
+
+
+def _mistakes(right: Scenario, credit: Credit) -> Iterator[Case]:
+    variant, part, length = right.variant, right.part, len(right.ranges[0])
+    few = variant.problem.nodes[part.answer].discrete
+    for mistake in variant.problem.mistakes_reaching(part):
+        values = variant.after(mistake)
+        if not is_numeric(value := values.get(part.answer)) or len(rows(value)) != length:
+            continue
+        if not may_be_named(variant.problem, part, mistake):
+            continue
+        ranges = Scenario(variant, part, mistake.replaced, {}, values=values).ranges
+        if ranges == right.ranges:
+            continue
+        boxes = [[_nearby(own, centre, variant) for own in some] for centre, *some in zip(rows(value), *ranges)]
+        why, pays = reason(variant, mistake, part, values), bool(credit.for_mistake(mistake))
+        yield Case(_CORE if mistake.core or few else _RARE, boxes, mistake.names, why, pays, filled=min(2, length))
+
+
+def _nearby(own: Range, centre: Q, variant: Variant) -> Range:
+    """The grader tries a mistake only on answers that come near its exact value."""
+    most = Q(reach(float(centre), variant.problem.places))
+    low, high = max(own.ends[0], centre - most), min(own.ends[1], centre + most)
+    return Range((low + high) / 2, (high - low) / 2)
+
+
+def _slips_of_the_pen(right: Scenario) -> Iterator[Case]:
+    problem, values, key = right.variant.problem, right.values, rows(right.values[right.part.answer])
+    if len(key) > 1:
+        flipped = [[Range(-own, tolerance(problem.places))] for own in key]
+        yield Case(_ONE_SIGN, flipped, why=wording.ONE_SIGN, filled=2, among_right=True, most_missed=1)
+    for name in (name for name in problem.visible if name in problem.given and type_of(values[name]) is VECTOR):
+        if len(column := rows(values[name])) == len(key) and any(right.fits(column)):
+            why = wording.COPIED_COLUMN.format(symbol=problem.symbols[name])
+            yield Case(_COPY, _points(column), why=why, filled=len(key), voids=True)
+
+
+class _Remembering(NamedTuple):
+    """A working that goes through its steps only once for each pen."""
+
+    nodes: Any
+    places: int
+    with_pen: Any
+    written: Any
+
+
+class _Roundings:
+    """Stands in for the key's scenario, and asks `is_coarse` about every answer that one of its pens would write."""
+
+    def __init__(self, right: Scenario, credit: Credit) -> None:
+        self.right, self.variant, self.values, own = right, right.variant, right.values, right.working
+        self.working: Any = _Remembering(own.nodes, own.places, cache(own.with_pen), cache(own.written))
+        self.key, self.places, self.pays = rows(self.values[right.part.answer]), own.places, credit.for_name(ROUNDING)
+        self.is_coarse = cache(self._is_coarse)
+
+    def _is_coarse(self, numbers: tuple[Q, ...]) -> bool | None:
+        """None, of an answer that is right."""
+        if all(hits := self.right.fits(numbers)):
+            return None
+        answer = Answer(self.right.part, numbers, [RIGHT if hit else WRONG for hit in hits])
+        return is_coarse(answer, self, habit=False)  # type: ignore[arg-type]
+
+    def _case(self, rank: int, boxes: list[list[Range]], among_right: bool = False) -> Case:
+        problem = self.variant.problem
+        why = wording.ROUNDED_TOO_FAR if problem.steps_may_be_rounded else wording.ROUNDED_ON_THE_WAY
+        told = (ROUNDING,), why.format(places=self.places), bool(self.pays)
+        return Case(rank, boxes, *told, among_right=among_right, varied=True)
+
+    def cases(self) -> Iterator[Case]:
+        if self.variant.problem.nodes[self.right.part.answer].discrete:
+            return
+        pens, key = coarse_pens(self.places), self.key
+        alone = [
+            [own for own in {pen(centre) for pen in pens} if self.is_coarse((*key[:at], own, *key[at + 1 :]))]
+            for at, centre in enumerate(key)
+        ]
+        if any(alone):
+            yield self._case(_COARSE, [[Range(own, ZERO) for own in sorted(some)] for some in alone], among_right=True)
+        exactly = dict.fromkeys([tuple(map(pen, key)) for pen in pens if len(key) > 1], False)
+        for worked, short in self._on_the_way(pens[1:]).items():
+            # A short number is weaker evidence than one with all its digits, so each is asked about by itself.
+            in_full = tuple(round_to(own, self.places + 2) + Q(1, 10 ** (self.places + 3)) for own in worked)
+            asked = {own: self.is_coarse(own) for own in (in_full, *sorted(short))}
+            if is_covered := asked[in_full] is not False and any(asked.values()):
+                boxes = [[Range(own, tolerance(self.places))] for own in worked]
+                for written in (_points(own) for own in sorted(short) if asked[own] is not False):
+                    boxes = [[*first, *second] for first, second in zip(boxes, written)]
+                yield self._case(_COARSE, boxes)
+            rounded = tuple(round_to(own, self.places) for own in worked)
+            exactly |= {**dict.fromkeys(short - exactly.keys(), False), rounded: is_covered}
+        for numbers, is_covered in sorted(exactly.items()):
+            if (found := self.is_coarse(numbers)) and not is_covered:
+                yield self._case(_EXACTLY_COARSE, _points(numbers))
+            elif found is False and is_covered:
+                yield Case(_EXACTLY_COARSE, _points(numbers))
+
+    def _on_the_way(self, pens: list[Any]) -> dict[tuple[Q, ...], set[tuple[Q, ...]]]:
+        """Each answer that coarse working leads to, and how the same pen would write that answer."""
+        found: dict[tuple[Q, ...], set[tuple[Q, ...]]] = {}
+        working: Working = self.working
+        if working.nodes and (singles := single_pens(working)) is not None:
+            for pen in (*pens, *singles):
+                if worked := working.with_pen(pen):
+                    found.setdefault(tuple(worked), set()).add(tuple(map(pen, worked)))
+        return found
