@@ -72,7 +72,7 @@ def test_a_mistake_gives_the_value_worked_out_for_it(row):
     node, scope = worked(row["call"])
     mistake = registered()[identity(row)]
     convention, arguments = node.call.convention(scope), node.call.arguments(scope)
-    assert not mistake.losses or convention.loss in mistake.losses
+    assert not mistake.losses or convention.loss_kind in mistake.losses
     assert numbers(scope["value"]) == expected(row["right"])
     assert set(borrowed(row)) == BORROWED[mistake.borrows]
     assert numbers(mistake.value(convention, *arguments, **borrowed(row))) == expected(row["wrong"])

@@ -37,6 +37,7 @@ class Calculation:
         self.draws: list[Node] = []
         self.steps: list[Node] = []
         self.symbols: dict[str, str] = {}  # for every name defined so far
+        self.loss_reads = frozenset[str]()  # the draws that the loss's formula uses
 
     def draw(self, name: str, source: Any, place: Place) -> None:
         self._check_name(name, place)
@@ -51,7 +52,7 @@ class Calculation:
 
     def requirement(self, source: Any, place: Place) -> Requirement:
         expression = compile_expression(parse(source, place), self.symbols, place)
-        return Requirement(Node("", expression.run, expression.needs, place), source_of(source))
+        return Requirement(Node("", expression.run, expression.needs | self.loss_reads, place), source_of(source))
 
     def _check_name(self, name: str, place: Place) -> None:
         if keyword.iskeyword(name) or name in _RESERVED:
@@ -117,4 +118,10 @@ class Calculation:
         def run(scope: Scope) -> Any:
             return bounded(apply(step, value, get_convention(scope), *get_arguments(scope)))
 
-        return Node(name, run, arguments.needs | convention.needs, place, call)
+        return Node(
+            name,
+            run,
+            arguments.needs | convention.needs | (self.loss_reads if "loss" in step.topics else set()),
+            place,
+            call,
+        )

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from quizgen import limits
 from quizgen.boosting.exact import MISSING, OutOfDomain, Q
-from quizgen.engine.scope import CONVENTION, MISUSE, RANDOM, UNDEFINED, Run, StepFailure, apply, describe
+from quizgen.engine.scope import CONVENTION, MISUSE, RANDOM, UNDEFINED, Run, StepFailure, apply, convention_in, describe
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.steps import LIBRARY
-from quizgen.steps.convention import Convention, changed
+from quizgen.steps.convention import SETTINGS, Convention, changed
 from quizgen.steps.model import Step
 
 from . import arrays, functions
@@ -111,8 +111,8 @@ def step_arguments(call: ast.Call, step: Step, place: Place) -> tuple[list[ast.e
     while len(arguments) < len(names) and names[len(arguments)] in keywords:
         arguments.append(keywords.pop(names[len(arguments)]))
     for name in keywords:
-        if name not in Convention._fields:
-            raise place.error(f"{step.name} cannot take '{name}' here", suggest(name, [*names, *Convention._fields]))
+        if name not in SETTINGS:
+            raise place.error(f"{step.name} cannot take '{name}' here", suggest(name, [*names, *SETTINGS]))
     if not step.required <= len(arguments) <= len(names):
         raise place.error(f"{step.name} has the wrong number of arguments", f"Write {step.name}({', '.join(names)}).")
     for name, setting in keywords.items():
@@ -205,7 +205,7 @@ class _Compiler:
         pairs: list[ast.expr] = [
             ast.Tuple([ast.Constant(name), self.visit(node)], ast.Load()) for name, node in settings.items()
         ]
-        base = self.look_up(CONVENTION)
+        base = self.call(convention_in, ast.Name("scope", ast.Load()))
         return self.call(changed, base, ast.Tuple(pairs, ast.Load())) if pairs else base
 
     def visit(self, node: ast.expr) -> ast.expr:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from quizgen import limits
+from quizgen.algebra.traced import Traced
 from quizgen.boosting import exact
 from quizgen.boosting.batch import Batch
 from quizgen.boosting.exact import Numbers, Q, Vector, elementwise, rows, vector
@@ -27,7 +28,7 @@ def power(base: Numbers, exponent: Numbers) -> Numbers:
     if isinstance(base, Vector) or isinstance(exponent, Vector):
         pairs = np.broadcast(base, exponent)
         return vector(power(*pair) for pair in pairs).reshape(pairs.shape)
-    if isinstance(base, Batch) or isinstance(exponent, Batch):
+    if isinstance(base, Batch | Traced) or isinstance(exponent, Batch | Traced):
         return base**exponent
     if isinstance(base, Rough) or isinstance(exponent, Rough):
         result = power(x := plain(base), n := plain(exponent))

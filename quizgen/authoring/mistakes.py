@@ -9,6 +9,7 @@ from quizgen.boosting.exact import Q, Undefined
 from quizgen.engine.problem import Call, Mistake, Node, Problem
 from quizgen.engine.scope import Run, Scope, apply, fixed
 from quizgen.errors import Place, excerpt, suggest
+from quizgen.steps.convention import kind_of
 from quizgen.steps.core import is_core
 from quizgen.steps.mistakes import BY_KIND, INVERTED
 from quizgen.steps.model import LATER_UPDATE, StepMistake
@@ -51,7 +52,7 @@ class _Made(NamedTuple):
 
         def run(scope: Scope) -> Any:
             convention = call.convention(scope)
-            if not known.losses or convention.loss in known.losses:
+            if not known.losses or convention.loss_kind in known.losses:
                 keywords = self.keywords(scope) if self.borrowed else {}
                 if (value := apply(call.step, known.value, convention, *call.arguments(scope), **keywords)) is not None:
                     return value
@@ -117,7 +118,7 @@ def _made_at(node: Node, known: StepMistake, problem: Problem) -> _Made | None:
     """Nothing, where the mistake cannot arise."""
     assert node.call
     losses = {node.call.overrides.get("loss", convention.loss) for convention in problem.conventions}
-    if known.losses and None not in losses and losses.isdisjoint(known.losses):
+    if known.losses and None not in losses and set(map(kind_of, losses)).isdisjoint(known.losses):
         return None
     if not known.borrows:
         return _Made(node, node.call, known, {}, frozenset())

@@ -16,6 +16,9 @@ from .expressions import compile_expression, constant, parse
 from .mistakes import mistake_name
 from .text import Text
 
+# Each belongs to some types of part only. A stored template may hold a stray one of the others, which has no effect.
+_PARTICULAR_KEYS = {key for own in PART_TYPES for key, *_ in own.keys} - {"labels", "options", "show", "shuffle"}
+
 
 def points_of(source: Any, place: Place) -> Q:
     value = constant(source, place)
@@ -30,17 +33,31 @@ class PartLoader:
     spec: Any
     known: Collection[str]
     plant: bool
+    places: int
     document: Document
 
     def load(self) -> Part:
-        answer = self.spec.answer
-        if answer and answer not in self.known and not (self.plant and answer in (PLANTED_STEP, PLANTED_MISTAKE)):
-            mend = suggest(answer, [name for name in self.known if not name.startswith("_")])
-            raise self.place("answer").error(f"the answer '{excerpt(answer)}' is not a drawn or step name", mend)
-        return next(own for own in PART_TYPES if own.claims(self.spec, self)).load(self.spec, self)
+        if (answer := self.spec.answer) and not (self.plant and answer in (PLANTED_STEP, PLANTED_MISTAKE)):
+            self.name(answer, "answer")
+        chosen = next(own for own in PART_TYPES if own.claims(self.spec, self))
+        part = chosen.load(self.spec, self)
+        for key in sorted(_PARTICULAR_KEYS.difference(key for key, *_ in chosen.keys)):
+            if getattr(self.spec, key) not in (None, "", []):
+                owners = [own.types[0] for own in PART_TYPES if any(key == name for name, *_ in own.keys)]
+                raise self.place(key).error(
+                    f"'{key}' is not a key of this kind of part", f"It belongs to type: {owners[-1]}."
+                )
+        return part
 
     def place(self, *route: str | int) -> Place:
         return self.document.place("parts", self.index, *route)
+
+    def name(self, name: str, *route: str | int) -> str:
+        if name not in self.known:
+            mend = suggest(name, [own for own in self.known if not own.startswith("_")])
+            what = f"the answer '{excerpt(name)}'" if route == ("answer",) else f"'{excerpt(name)}'"
+            raise self.place(*route).error(f"{what} is not a drawn or step name", mend)
+        return name
 
     def common(self) -> dict[str, Any]:
         return {
@@ -50,13 +67,14 @@ class PartLoader:
             "points": points_of(self.spec.points or "1", self.place("points")),
             "needs": frozenset([self.spec.answer]).intersection(self.known),
             "place": self.place(),
+            "places": self.places,
         }
 
     def text(self, source: str, *route: str | int) -> Text:
         return Text(source, self.known, self.place(*route))
 
-    def expression(self, source: str, *route: str | int) -> tuple[Run, frozenset[str]]:
-        return compile_expression(parse(source, self.place(*route)), self.known, self.place(*route))[:2]
+    def expression(self, source: str, *route: str | int, may_draw: bool = False) -> tuple[Run, frozenset[str]]:
+        return compile_expression(parse(source, self.place(*route)), self.known, self.place(*route), may_draw)[:2]
 
     def constant(self, source: str, *route: str | int) -> Any:
         return constant(source, self.place(*route))

@@ -10,7 +10,7 @@ from quizgen import limits
 from quizgen.engine.specs import FigureSpec, Prose, Scalar, Strict
 from quizgen.errors import excerpt, suggest
 from quizgen.parts import PART_TYPES
-from quizgen.steps.convention import CHOICES, Convention
+from quizgen.steps.convention import CHOICES, SETTINGS
 
 from .document import Document
 
@@ -20,7 +20,8 @@ Credit = Annotated[Scalar, Meta(description="A share of the points, from 0 to 1.
 
 
 def _setting(name: str) -> dict[str, Any]:
-    one = {"enum": list(CHOICES[name])} if name in CHOICES else {"type": ["number", "string"]}
+    one: dict[str, Any] = {"enum": list(CHOICES[name])} if name in CHOICES else {"type": ["number", "string"]}
+    one = {"anyOf": [one, {"type": "string", "pattern": "F"}]} if name == "loss" else one
     return {"anyOf": [one, {"type": "array", "items": one, "minItems": 1}]}
 
 
@@ -29,7 +30,7 @@ Settings = Annotated[
     Meta(
         description="The convention. A list is drawn for each student.",
         extra_json_schema={
-            "properties": {name: _setting(name) for name in Convention._fields},
+            "properties": {name: _setting(name) for name in SETTINGS},
             "additionalProperties": False,
         },
     ),
@@ -60,6 +61,7 @@ class TemplateSpec(Strict):
     statement: Prose = ""
     objectives: list[str] | str = []
     difficulty: Literal["easy", "medium", "hard"] | None = None
+    loss: Annotated[str, Meta(description="One row's loss: a name, or a formula in y and F.")] = ""
     convention: Settings = {}
     places: Places = 2
     round_steps: Annotated[bool, Meta(description="Whether students may round along the way.")] = True

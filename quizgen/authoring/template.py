@@ -8,11 +8,12 @@ from typing import Any
 
 import msgspec
 
-from quizgen.boosting.exact import Q
+from quizgen.boosting.exact import OutOfDomain, Q
 from quizgen.engine.problem import Problem
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.files.images import Image
-from quizgen.steps.convention import CHOICES, Convention, changed
+from quizgen.steps.convention import CHOICES, SETTINGS, Convention, changed, drawn_constants
+from quizgen.steps.losses.formula import looks_like_formula, with_names
 
 from .calculation import Calculation
 from .document import Document
@@ -43,7 +44,10 @@ def read_settings(written: dict[str, Any], document: Document, *route: str | int
     settings = {}
     for name, values in written.items():
         place = document.place(*route, "convention", name)
-        settings[name] = [str(value).lower() for value in (values if isinstance(values, list) else [values])]
+        settings[name] = [
+            " ".join(text.split()) if name == "loss" and looks_like_formula(text) else text.lower()
+            for text in map(str, values if isinstance(values, list) else [values])
+        ]
         if not settings[name]:
             raise place.error(f"'{excerpt(name)}' has an empty list", "Give it at least one value.")
         conventions_for({name: settings[name]}, place)
@@ -53,7 +57,7 @@ def read_settings(written: dict[str, Any], document: Document, *route: str | int
 def conventions_for(settings: dict[str, list[str]], place: Place) -> list[Convention]:
     if prod(map(len, settings.values())) > _MOST_CONVENTIONS:
         raise place.error(f"the convention has over {_MOST_CONVENTIONS} combinations", "Shorten its lists.")
-    numeric = set(Convention._fields) - set(CHOICES)
+    numeric = set(SETTINGS) - set(CHOICES)
     choices = [
         [(name, constant(value, place) if name in numeric else value) for value in values]
         for name, values in settings.items()
@@ -74,12 +78,14 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
     for name, source in spec.draw.items():
         place = pinned if name in pins else document.place("draw", name)
         calculation.draw(name, pins.pop(name, source), place)
+    loss = _loss_setting(spec, calculation.symbols | spec.symbols, document)
+    calculation.loss_reads = frozenset(drawn_constants(loss))
     for name, source in spec.steps.items():
         calculation.step(name, source, document.place("steps", name))
     known = calculation.symbols
-    settings = read_settings(spec.convention, document) | entry.convention
+    settings = read_settings(spec.convention, document) | ({"loss": [loss]} if loss else {}) | entry.convention
     for name, value in pins.items():
-        if name not in Convention._fields:
+        if name not in SETTINGS:
             raise pinned.error(f"'{excerpt(name)}' is not drawn by {entry.id}", suggest(name, [*spec.draw, *settings]))
         conventions_for({name: [value]}, pinned)
         settings[name] = [value]
@@ -91,7 +97,10 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         for name in (*figure.shows, *figure.rounds, *figure.series.values()):
             _check_known(name, known, place)
     required = [spec.require] if isinstance(spec.require, str) else spec.require
-    parts = [PartLoader(index, part, known, spec.plant, document).load() for index, part in enumerate(spec.parts)]
+    places = spec.places if entry.places is None else entry.places
+    parts = [
+        PartLoader(index, part, known, spec.plant, places, document).load() for index, part in enumerate(spec.parts)
+    ]
     if entry.points is not None:
         written = sum(part.points for part in parts)
         shares = [part.points / written if written else Q(1, len(parts)) for part in parts]
@@ -102,7 +111,7 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         file=entry.file,
         objectives=(spec.objectives,) if isinstance(spec.objectives, str) else tuple(spec.objectives),
         difficulty=spec.difficulty,
-        places=spec.places if entry.places is None else entry.places,
+        places=places,
         conventions=tuple(conventions_for(settings, document.place("convention"))),
         draws=tuple(calculation.draws),
         steps=tuple(calculation.steps),
@@ -126,6 +135,21 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
             "Add a part that asks for the right final value, reached through two or more library steps.",
         )
     return replace(problem, parts=tuple(part.completed(problem) for part in parts))
+
+
+def _loss_setting(spec: TemplateSpec, symbols: dict[str, str], document: Document) -> str:
+    """What `loss:` makes of the convention's setting. A formula may use the template's draws."""
+    place = document.place("loss")
+    if not spec.loss:
+        return ""
+    if "loss" in spec.convention:
+        raise place.error("the loss is given both here and in the convention", "Keep one of them.")
+    try:
+        is_formula = looks_like_formula(spec.loss)
+        loss = with_names(spec.loss, {name: symbols[name] for name in spec.draw}) if is_formula else spec.loss.lower()
+        return changed(Convention(), (("loss", loss),)).loss
+    except OutOfDomain as error:
+        raise place.error(str(error), "Write one row's loss in y and F, such as (y - F)**4 / 4." * is_formula) from None
 
 
 def _check_known(name: str, known: Collection[str], place: Place) -> None:

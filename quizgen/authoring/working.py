@@ -14,7 +14,7 @@ import numpy as np
 from quizgen.boosting.exact import Q, Vector, rows
 from quizgen.engine.problem import ROW_COUNT
 from quizgen.engine.scope import CONVENTION, Run
-from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, is_numeric, type_of
+from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, type_of
 from quizgen.errors import Place
 from quizgen.steps.notation import BREAK, arranged, given, row_numbers, shape_of, subscripted
 from quizgen.steps.writer import Writer
@@ -44,7 +44,7 @@ class ExpressionWorking:
         formula = _Formula(w).write(self.tree)
         formula = f"({formula})" if is_test(self.tree) else formula
         lengths = {len(value) for value in values if type_of(value) is VECTOR}
-        if self._is_plain and len(lengths) <= 1 and all(map(is_numeric, values)):
+        if self._is_plain and len(lengths) <= 1 and all(type_of(own) in (NUMBER, VECTOR) for own in values):
             w.derive(formula, "", None, **{ROW_COUNT: Q(max(lengths, default=1))})
             return
         numbers = _Numbers(self, w)

@@ -112,6 +112,10 @@ def elementwise(function: Callable[[Q], Q]) -> Callable[[Numbers], Numbers]:
 PEN: ContextVar[Callable[[Q], Q] | None] = ContextVar("pen", default=None)
 
 
+# While a step's formula is being found, what stands for exp, log and the like. It takes a name and an argument.
+FUNCTION_HOOK: ContextVar[Callable[[str, Any], Any] | None] = ContextVar("function_hook", default=None)
+
+
 def written(value: Numbers) -> Numbers:
     """Mark a value inside a step that a student would write down, and so might round. It is returned unchanged."""
     pen = PEN.get()
@@ -183,6 +187,8 @@ def _extended(
 
     def decorate(function: Callable[[Q], Q]) -> Callable[[Any], Any]:
         def extended(value: Any) -> Any:
+            if hook := FUNCTION_HOOK.get():
+                return hook(function.__name__, value)
             if isinstance(value, Rough):
                 result = function(value.exact)
                 return moved(result, (value, slope(float(value), float(result))))
@@ -235,7 +241,7 @@ def simplest(value: Q) -> Q:
     """A ratio of two approximate values, as the simple fraction that it stands for or else to 40 digits."""
     if isinstance(value, Rough):
         return Rough(simplest(value.exact), value.moves)
-    return value if isinstance(value, Batch) else _approximate(_DECIMAL.plus, value)
+    return _approximate(_DECIMAL.plus, value) if isinstance(value, Q) else value
 
 
 def cosh(value: Numbers) -> Numbers:

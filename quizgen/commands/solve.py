@@ -18,6 +18,7 @@ from quizgen.solver.dataset import Dataset, read_dataset
 from quizgen.solver.output import METHODS, Run, as_json, as_page
 from quizgen.solver.working import Narrator
 from quizgen.steps.convention import CHOICES, Convention
+from quizgen.steps.losses.formula import looks_like_formula
 from quizgen.steps.notation import given
 
 from .common import AnyPath, one_of, within
@@ -49,7 +50,8 @@ def solve(
     """The working as Markdown or HTML, or the numbers as JSON. The loss is squared, or log for labels in words."""
     method, form = one_of(method, METHODS, "--method"), one_of(format, ("md", "html", "json"), "--format")
     settings = {name: str(value) for name, value in (convention or {}).items()}
-    loss = one_of(loss, CHOICES["loss"], "--loss") if loss else settings.get("loss")
+    loss = loss if looks_like_formula(loss) else one_of(loss, CHOICES["loss"], "--loss") if loss else None
+    loss = loss or settings.get("loss")
     within(rounds, 0, limits.SOLVE_ROUNDS, "--rounds")
     within(depth, 1, limits.TREE_DEPTH, "--depth")
     within(places, 0, limits.PLACES, "--places")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from quizgen.boosting.exact import Numbers
+
 from .problem import Mistake
 from .rounding import Range
 
@@ -36,7 +38,30 @@ class ChoiceBlank(NamedTuple):
     notes: list[OptionNote]
 
 
-Blank = NumberBlank | ChoiceBlank
+class WrongFormula(NamedTuple):
+    """What a known mistake gives at each point: None where it does no harm, or has no value."""
+
+    mistake: Mistake
+    values: list[Numbers | None]
+    why: str
+
+
+class FormulaBlank(NamedTuple):
+    """A formula is right if it has these values at these points."""
+
+    points: list[dict[str, Numbers]]
+    right: list[Numbers]
+    wrong: list[WrongFormula]
+    places: int  # a constant that is typed to this many places may be off by its rounding
+
+
+class SetBlank(NamedTuple):
+    """A typed set: the range of each number in it, or each word."""
+
+    members: list[Range | str]
+
+
+Blank = NumberBlank | ChoiceBlank | FormulaBlank | SetBlank
 
 
 class Case(NamedTuple):

@@ -10,6 +10,7 @@ from quizgen.steps.writer import Block, Writer
 
 from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
+from .rounding import places_for
 from .scope import MISUSE, UNDEFINED, Scope, describe
 from .topics import topics_of
 from .values import TREE, is_numeric, type_of
@@ -96,14 +97,22 @@ def _gathers_features(problem: Problem, node: Node) -> bool:
     return bool(is_list) and shapes == {"Features"} and node.name not in problem.asked
 
 
+@per_problem
+def _stricter_parts(problem: Problem, node: Node) -> list[Part]:
+    """Those that a step leads to, and that may ask for more digits than the problem does."""
+    stricter = (part for part in problem.parts if part.relative or part.places > problem.places)
+    return [part for part in stricter if node in problem.route(part.needs)]
+
+
 def working(variant: Variant, node: Node) -> list[Block]:
     """One step's formula, substitution and result in the student's numbers."""
     problem, scope = variant.problem, variant.values
     name, result, symbols = problem.symbols[node.name], scope[node.name], _symbols(problem, node)
+    places = max([problem.places, *(places_for(part, scope[part.answer]) for part in _stricter_parts(problem, node))])
     if node.call:
         arguments = node.call.arguments(scope)
         values = dict(zip(node.call.step.parameters, arguments))
-        writer = Writer(node.call.convention(scope), problem.places, name, result, values, symbols)
+        writer = Writer(node.call.convention(scope), places, name, result, values, symbols)
         writer.taken = [(problem.symbols[own], scope[own]) for own in _shown_names(problem)]
         try:
             node.call.step.show(writer, *arguments)
@@ -114,7 +123,7 @@ def working(variant: Variant, node: Node) -> list[Block]:
     if type_of(result) is TREE or not node.show or _gathers_features(problem, node):
         return []
     values = {needed: scope[needed] for needed in node.needs}
-    writer = Writer(variant.convention, problem.places, name, result, values, symbols)
+    writer = Writer(variant.convention, places, name, result, values, symbols)
     node.show(writer)
     return writer.blocks
 
@@ -126,20 +135,26 @@ def summary(name: str) -> str:
 def reason(variant: Variant, mistake: Mistake, part: Part, scope: Scope, known: frozenset[str] = frozenset()) -> str:
     """Why a part came out as it did under a mistake, in the student's own numbers. Markdown with TeX."""
     name = [node.name for node in variant.problem.route(part.needs, known) if node.name in mistake.replaced][-1]
-    return reason_at(variant, mistake, name, scope, asked=name == part.answer)
+    if part.called and name in mistake.reasons and not mistake.feedback:
+        called = part.called if name == part.answer else f"The ${variant.problem.symbols[name]}$ behind it"
+        return mistake.reasons[name](variant.values | scope).replace("<value>", called)
+    if part.called and not mistake.feedback:
+        return summary(mistake.names[0])
+    places = places_for(part, scope[name]) if is_numeric(scope.get(name)) else part.places
+    return reason_at(variant, mistake, name, scope, name == part.answer, places)
 
 
-def reason_at(variant: Variant, mistake: Mistake, name: str, scope: Scope, asked: bool) -> str:
+def reason_at(variant: Variant, mistake: Mistake, name: str, scope: Scope, asked: bool, places: int) -> str:
     """The same for the step where the mistake is made, which is either the answer itself or on the way to it."""
     problem, value = variant.problem, scope.get(name)
     if mistake.feedback:
         return mistake.feedback.fill(variant.values)
-    shown = f"${plain(value, problem.places)}$" if is_numeric(value) else "That tree"
+    shown = f"${plain(value, places)}$" if is_numeric(value) else "That tree"
     why = mistake.reasons[name](scope).replace("<value>", shown) if mistake.reasons else summary(mistake.names[0])
     if asked:
         return why
     if is_numeric(value):
-        return f"The answer follows from ${problem.symbols[name]} {equals(value, problem.places)}$. {why}"
+        return f"The answer follows from ${problem.symbols[name]} {equals(value, places)}$. {why}"
     return f"The answer follows from another tree. {why}"
 
 

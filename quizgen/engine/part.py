@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
+from quizgen.algebra.terms import Term
 from quizgen.boosting.exact import ZERO, Q
 from quizgen.errors import Place
 
@@ -44,7 +45,10 @@ class Loader(Protocol):
 
     def text(self, source: str, *route: str | int) -> Text: ...
 
-    def expression(self, source: str, *route: str | int) -> tuple[Run, frozenset[str]]:
+    def name(self, name: str, *route: str | int) -> str:
+        """A drawn or step name, checked."""
+
+    def expression(self, source: str, *route: str | int, may_draw: bool = False) -> tuple[Run, frozenset[str]]:
         """A function of a variant's values, and the names that it reads."""
 
     def constant(self, source: str, *route: str | int) -> Any: ...
@@ -62,6 +66,8 @@ class Controls(NamedTuple):
     rule: str = ""  # how it is marked, where the sheet must say
     rounded: bool = False  # whether the sheet's rule on rounding applies
     units: str = ""  # a pattern for any that may follow a number
+    grammar: str = ""  # for the browser to read a formula with
+    grid: tuple[tuple[str, ...], tuple[str, ...]] | None = None  # the names of a matrix's rows, and of its columns
 
 
 class WorkedKey(NamedTuple):
@@ -77,6 +83,14 @@ class RubricItem(NamedTuple):
 
     text: Text
     share: Q
+
+
+class OwnFormula(NamedTuple):
+    """A student's formula for a step, in some names. One that `takes_work` is no mere constant or copy."""
+
+    term: Term
+    names: tuple[str, ...]
+    takes_work: bool
 
 
 class Assessment(NamedTuple):
@@ -98,6 +112,8 @@ class Part(ABC):
     points: Q
     needs: frozenset[str]
     place: Place
+    places: int  # the problem's, unless it has its own
+    relative: Q = ZERO  # the share of the key that an answer may be off by, in place of any rule on places
     rubric: tuple[RubricItem, ...] = ()  # where a person marks it
 
     kind: ClassVar[str]  # names its layout, templates/parts/KIND.html
@@ -105,6 +121,9 @@ class Part(ABC):
     keys: ClassVar[tuple[tuple[str, Any, Any], ...]] = ()  # its own keys in a template: name, annotation and default
     priority: ClassVar[int] = 0  # of the types that claim a part, the highest has it
     has_number_key: ClassVar[bool] = False  # whether it is the value of `answer`, which mistakes must stay clear of
+    shows_mistakes: ClassVar[bool] = False  # whether a wrong answer can be put down to any known mistake that gives it
+    has_few_answers: ClassVar[bool] = False  # so that a rare mistake would often give one by chance
+    called: ClassVar[str] = ""  # what a mistake's reason calls the answer, if not by its value
     shows_working: ClassVar[bool] = True  # whether its key works the steps that it needs in the student's numbers
 
     @property
@@ -213,6 +232,14 @@ class Part(ABC):
     def value(self, reading: Reading, variant: Variant) -> Any:
         """The value that a reading gives `answer`, for later parts to follow from, or None."""
         return None
+
+    def formula(self, reading: Reading, variant: Variant) -> OwnFormula | None:
+        """The rule that a reading gives for working `answer`, for later parts to follow."""
+        return None
+
+    def tied_with(self, values: Scope) -> Sequence[Q]:
+        """Other numbers that are as right as the one that the steps give."""
+        return ()
 
     def typed_numbers(self, reading: Reading) -> Sequence[Q | None]:
         """The numbers that the student worked out and typed, in which rounding and slips can show."""

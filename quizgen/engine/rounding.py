@@ -13,6 +13,7 @@ from quizgen.boosting.exact import ZERO, Numbers, Q, round_to, rows, using_pen
 from quizgen.boosting.rough import Rough, plain
 from quizgen.steps.sentences import tolerance
 
+from .part import Part
 from .problem import Node
 from .scope import UNDEFINED, Run, Scope
 from .values import is_numeric, numbers_in, type_of
@@ -49,6 +50,26 @@ def near(answer: Sequence[Q | None], centre: Any, places: int) -> list[bool]:
         return [False] * len(answer)
     limit = tolerance(places)
     return [item is not None and abs(item - target) <= limit for item, target in zip(answer, targets)]
+
+
+def margin_of(part: Part, centre: Q) -> Q:
+    """How far from a value an answer to this part may be, before any room for rounding on the way."""
+    return part.relative * abs(centre) if part.relative and centre else tolerance(part.places)
+
+
+def places_for(part: Part, value: Numbers) -> int:
+    """To how many places a value must be written to be accepted with ease."""
+    if not part.relative:
+        return part.places
+    least = min(margin_of(part, item) for item in rows(value))
+    return next((places for places in range(part.places, 60) if 10 * tolerance(places) <= least), 60)
+
+
+def within_margin(answer: Sequence[Q | None], centre: Any, part: Part) -> list[bool]:
+    """The same as `near`, by a part's own rule."""
+    if not part.relative or not is_numeric(centre) or len(rows(centre)) != len(answer):
+        return near(answer, centre, part.places)
+    return [Range(target, margin_of(part, target)).holds(item) for item, target in zip(answer, rows(centre))]
 
 
 def could_pass_for(value: Numbers, centre: Numbers, places: int) -> list[bool]:

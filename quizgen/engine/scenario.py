@@ -10,7 +10,7 @@ from quizgen.steps.sentences import tolerance
 
 from .part import Part
 from .problem import Mistake, work
-from .rounding import Range, Working, near
+from .rounding import Range, Working, margin_of, places_for, within_margin
 from .scope import Run, Scope, fixed
 from .values import is_numeric, same
 
@@ -51,7 +51,7 @@ class Scenario:
         problem = self.variant.problem
         nodes = problem.lines(self.part, frozenset(self.held), frozenset(self.replaced))
         runs = {name: fixed(value) for name, value in self.held.items()} | dict(self.replaced)
-        return Working(nodes, runs, self.values, problem.places)
+        return Working(nodes, runs, self.values, max(problem.places, self.part.places))
 
     @property
     def ranges(self) -> list[list[Range]]:
@@ -61,15 +61,17 @@ class Scenario:
         return self._ranges
 
     def each_set_of_ranges(self) -> Iterator[list[Range]]:
-        problem, working = self.variant.problem, self.working
-        if problem.steps_may_be_rounded and working.nodes:
-            yield from working.ranges(self.inexact)
+        part, working = self.part, self.working
+        if self.variant.problem.steps_may_be_rounded and working.nodes and not part.relative:
+            spare = tolerance(part.places) - tolerance(working.places)
+            for ranges in working.ranges(self.inexact):
+                yield [Range(centre, margin + spare) for centre, margin in ranges] if spare else ranges
         else:
-            yield [Range(own, tolerance(problem.places)) for own in rows(self.values[self.part.answer])]
+            yield [Range(own, margin_of(part, own)) for own in rows(self.values[part.answer])]
+        yield from ([Range(own, margin_of(part, own))] for own in part.tied_with(self.values))
 
     def fits(self, numbers: Sequence[Q | None]) -> list[bool]:
-        value, places = self.values.get(self.part.answer), self.variant.problem.places
-        hits = near(numbers, value, places)
+        hits = within_margin(numbers, value := self.values.get(self.part.answer), self.part)
         if False not in hits or not is_numeric(value) or len(rows(value)) != len(numbers):
             return hits
         return [any(own.holds(number) for own in ranges) for number, *ranges in zip(numbers, *self.ranges)]
@@ -82,7 +84,7 @@ class Trials:
         self.start, self._held, self._length = start, frozenset(start.held), len(numbers)
         places = start.variant.problem.places
         self._windows = [
-            (at, (centre := float(number)) - (most := reach(centre, places)), centre + most)
+            (at, (centre := float(number)) - (most := reach(centre, places, start.part)), centre + most)
             for at, number in enumerate(numbers)
             if number is not None
         ]
@@ -115,7 +117,7 @@ class AnswerKey:
 
     def passes(self, value: Numbers) -> list[bool]:
         """For each component, whether a value would be accepted."""
-        items, places = rows(value), self.variant.problem.places
+        items, places = rows(value), places_for(self.part, value)
         if len(items) != len(self.accepted[0]):
             return [False] * len(items)
         if len(self.accepted) == 1:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from quizgen.boosting.exact import OutOfDomain, Vector
+from quizgen.boosting.rough import plain
 from quizgen.errors import Place
-from quizgen.steps.convention import Convention
+from quizgen.steps.convention import Convention, drawn_constants
 from quizgen.steps.model import Formula, Step
 
-from .values import PARAMETERS, is_numeric
+from .values import NUMBER, PARAMETERS, is_numeric, type_of
 
 Scope = dict[str, Any]
 Run = Callable[[Scope], Any]
@@ -39,6 +40,16 @@ class StepFailure(RuntimeError):
 
 def fixed(value: Any) -> Run:
     return lambda _: value
+
+
+def convention_in(scope: Scope) -> Convention:
+    """The variant's convention, with the values of any draws that its loss uses."""
+    convention = scope[CONVENTION]
+    if not (names := drawn_constants(convention.loss)):
+        return convention
+    if unfit := [name for name in names if type_of(scope.get(name)) is not NUMBER]:
+        raise OutOfDomain(f"the loss uses '{unfit[0]}', which must be one number that is drawn before this")
+    return convention._replace(constants=tuple([(name, plain(scope[name])) for name in names]))
 
 
 def apply(step: Step, formula: Formula, convention: Convention, *arguments: Any, **borrowed: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quizgen.algebra.traced import Traced
 from quizgen.boosting.batch import Batch
 from quizgen.boosting.exact import MISSING, Missing, Numbers, OutOfDomain, Q, Vector, elementwise, rows, vector
 from quizgen.boosting.rough import Rough
@@ -159,7 +160,7 @@ CATEGORY, CONDITION, CONDITIONS = _Category(), ValueType(), _Conditions()
 COLUMN, COLUMNS, GAP, RULE = _Data("column"), _Data("columns"), _Missing(), _Rule()
 NOTHING = ValueType()  # of a step that has no value
 _BY_CLASS = {Q: NUMBER, Batch: NUMBER, Rough: NUMBER, Branch: TREE, str: CATEGORY, bool: CONDITION}
-_BY_CLASS |= {Missing: GAP, Rule: RULE}
+_BY_CLASS |= {Missing: GAP, Rule: RULE, Traced: NUMBER}
 _BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS, COLUMN, COLUMNS, GAP, RULE)}
 
 
@@ -174,7 +175,7 @@ def type_of(value: Any) -> ValueType:
 
 
 def is_numeric(value: Any) -> bool:
-    return type_of(value) in (NUMBER, VECTOR)
+    return type_of(value) in (NUMBER, VECTOR, MATRIX)
 
 
 def is_column(value: Any) -> bool:

@@ -46,7 +46,7 @@ def single_pens(working: Working) -> list[Pen] | None:
 
 def is_coarse(answer: Answer, scenario: Scenario, habit: bool) -> bool:
     """Whether the wrong components are a scenario's, coarsely rounded. Once that is a `habit`, less will convince."""
-    places, value = scenario.variant.problem.places, scenario.values.get(answer.part.answer)
+    places, value = answer.part.places, scenario.values.get(answer.part.answer)
     if not is_numeric(value) or len(centres := rows(value)) != len(answer.numbers):
         return False
     typed = {at: number for at in answer.missed if (number := answer.numbers[at])}

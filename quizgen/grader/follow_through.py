@@ -8,7 +8,7 @@ from quizgen.boosting.exact import Numbers, round_to, rows
 from quizgen.engine.problem import Node, Problem, per_problem
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import UNDEFINED, Run, Scope, apply, fixed
-from quizgen.engine.values import VECTOR, is_numeric, same, type_of
+from quizgen.engine.values import is_numeric, same
 from quizgen.steps.model import Flaw
 
 from . import wording
@@ -76,6 +76,8 @@ def flaw_of(script: Script, answer: Answer) -> Flaw | None:
     scope = script.starts(answer)[-1].start.values
     call, value = node.call, answer.part.value(answer.reading, script.variant)
     try:
+        if "loss" in call.step.topics and not call.convention(scope).wording.is_familiar:
+            return None
         arguments = call.arguments(scope)
         return apply(call.step, lambda c, *given: call.step.flaw(c, value, *given), call.convention(scope), *arguments)
     except UNDEFINED:
@@ -130,4 +132,4 @@ def _copies_input(node: Node, scope: Scope, places: int) -> bool:
 def _collapses(value: Any, right: Any, places: int) -> bool:
     """Whether rows that should differ have all come to one value."""
     distinct: Sequence[int] = [len(set(_as_written(own, places))) for own in (value, right)]
-    return type_of(right) is VECTOR and distinct[0] == 1 < distinct[1]
+    return distinct[0] == 1 < distinct[1]

@@ -11,14 +11,14 @@ from quizgen.engine.problem import Mistake, Problem
 from quizgen.engine.rounding import near
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import Run
-from quizgen.engine.values import VECTOR, type_of
+from quizgen.engine.values import CONDITIONS, VECTOR, type_of
 from quizgen.steps.mistakes import DECIDING, ROUNDING
 
-from . import slips
+from . import slips, wording
 from .coarse import is_coarse
 from .follow_through import implied, refusal, right_splits, wrong_sources
 from .marks import BLANK, CARRIED, RIGHT, WRONG
-from .script import Answer, Claim, Script
+from .script import Answer, Claim, Refusal, Script
 
 
 def _unasked(replaced: Mapping[str, Run], known: frozenset[str]) -> Mapping[str, Run]:
@@ -42,9 +42,19 @@ def the_key(script: Script, answer: Answer) -> Iterator[Claim]:
 
 
 def own_rounded_answers(script: Script, answer: Answer) -> Iterator[Claim]:
-    """Work from answers that were rounded, and right, is right itself rather than carried."""
-    for typed in script.held([earlier for earlier in script.before(answer) if earlier.is_right])[1:]:
+    """Work from answers that were rounded or tied, and right, is right itself rather than carried."""
+    right = [earlier for earlier in script.before(answer) if earlier.is_right]
+    any_tied = any(earlier.part.tied_with(script.variant.values) for earlier in right)
+    for typed in script.held(right)[not any_tied :]:
         yield Claim(script.scenario(answer.part, {}, typed), RIGHT)
+
+
+def own_formulas(script: Script, answer: Answer) -> Iterator[Claim]:
+    """All of the student's formulas together, and then each alone."""
+    behind = script.formulas_behind(answer)
+    for used in [behind, *([own] for own in behind if len(behind) > 1)] if behind else ():
+        for scenario in _ways(script, answer, [script.by_formulas(used)]):
+            yield Claim(scenario, CARRIED, formulas=used)
 
 
 def own_answers(script: Script, answer: Answer) -> Iterator[Claim]:
@@ -129,7 +139,7 @@ def _is_one_sign(script: Script, answer: Answer) -> bool:
     if not answer.mistakes or len(answer.missed) != 1 or len(answer.numbers) < 2:
         return False
     (at,), key = answer.missed, rows(script.variant.values[answer.part.answer])
-    return near([answer.numbers[at]], -key[at], script.problem.places)[0]
+    return near([answer.numbers[at]], -key[at], answer.part.places)[0]
 
 
 def _is_no_evidence(script: Script, answer: Answer, scenario: Scenario) -> bool:
@@ -138,11 +148,12 @@ def _is_no_evidence(script: Script, answer: Answer, scenario: Scenario) -> bool:
 
 def may_be_named(problem: Problem, part: Part, mistake: Mistake) -> bool:
     """Among a few thresholds or rounds, some rare mistake further up would match whatever is typed."""
-    return mistake.core or part.answer in mistake.replaced or not problem.nodes[part.answer].discrete
+    is_one_of_few = part.has_few_answers or problem.nodes[part.answer].discrete
+    return mistake.core or part.answer in mistake.replaced or not is_one_of_few
 
 
 def _giving_mistakes(script: Script, answer: Answer) -> Iterator[tuple[Mistake, Scenario]]:
-    if not answer.part.has_number_key:
+    if not answer.part.shows_mistakes:
         # Nearly any mistake leads to one of a few written options, so only those that decide an option are named.
         for mistake in script.problem.mistakes_reaching(answer.part):
             if DECIDING.issuperset(mistake.names) and not mistake.charges <= script.charged:
@@ -175,7 +186,7 @@ def rounded_too_far(script: Script, answer: Answer) -> bool:
     return True
 
 
-PAYING = (the_key, own_rounded_answers, own_answers, same_mistake_again)
+PAYING = (the_key, own_rounded_answers, own_answers, own_formulas, same_mistake_again)
 EXPLAINING = (known_mistake, copied_column, rounded_too_far)
 
 
@@ -192,6 +203,9 @@ def _pay(script: Script, answer: Answer, hypotheses: Iterable[Callable[[Script, 
     for claim in (claim for hypothesis in hypotheses for claim in hypothesis(script, answer)):
         hits = answer.part.fits(answer.reading, claim.scenario)
         if not (gained := [at for at in answer.missed if hits[at]]):
+            continue
+        if idle := [own for own in claim.formulas if own in script.idle_formulas]:
+            answer.refusal = answer.refusal or Refusal(wording.IDLE_FORMULA, idle)
             continue
         if claim.verdict == CARRIED and (refused := refusal(script, answer, claim.scenario)):
             answer.refusal = answer.refusal or refused

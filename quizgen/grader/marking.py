@@ -135,7 +135,7 @@ def _judged_mark(
     own = (
         Assessment() if answer.is_right else part.assess(answer.reading, key, script.variant, bool(by and by.solutions))
     )
-    if not answer.missed:
+    if not answer.missed or (answer.named and part.shows_mistakes):
         own = Assessment(own.share)
     share = max(share, own.share, *(map(credit.for_name, own.names) if own.credited_by_name else ()))
     kinds = set(answer.verdicts)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from quizgen.authoring.assignment import Credit
 from quizgen.engine.explanation import reason, summary, withheld_reason
 from quizgen.engine.part import Assessment
+from quizgen.engine.rounding import places_for
 from quizgen.engine.values import is_numeric
 from quizgen.steps.notation import equals
 from quizgen.store.issued import label
@@ -51,7 +52,7 @@ class Explainer:
             yield wording.REST_REPEATS if answer.missed else wording.REPEATS
         else:
             sentence = wording.REST_FOLLOWS if answer.missed else wording.FOLLOWS
-            yield sentence.format(parts=self._parts(wrong_sources(self.script, answer)))
+            yield sentence.format(parts=self._parts([*claim.formulas, *wrong_sources(self.script, answer)]))
         if self.credit.for_carried < 1:
             yield wording.CARRIED_CREDIT.format(share=float(self.credit.for_carried))
 
@@ -72,7 +73,7 @@ class Explainer:
             return [wording.COPIED_COLUMN.format(symbol=self.problem.symbols[answer.copied_from])]
         if answer.rounded_too_far:
             sentence = wording.ROUNDED_TOO_FAR if self.problem.steps_may_be_rounded else wording.ROUNDED_ON_THE_WAY
-            return [sentence.format(places=self.problem.places)]
+            return [wording.BEYOND_TOLERANCE if answer.part.relative else sentence.format(places=answer.part.places)]
         if slip := answer.slip:
             return [slip.described if self.solutions or not slip.gives_key_away else summary(slip.name)]
         return []
@@ -98,12 +99,12 @@ class Explainer:
 
     def _first_line(self, answer: Answer, follows_own: bool) -> Iterator[str]:
         script = self.script
-        values = script.starts(answer)[0].start.values if follows_own else script.variant.values
+        values = script.starts(answer)[0].start.values
         if node := next((node for node in script.route(answer) if is_numeric(values.get(node.name))), None):
             sentence = wording.COMPARE_OWN_LINE if follows_own else wording.COMPARE_LINE
             blanks = {
                 "symbol": self.problem.symbols[node.name],
-                "equals": equals(values[node.name], self.problem.places),
+                "equals": equals(values[node.name], places_for(answer.part, values[node.name])),
             }
             yield (sentence if self.solutions else wording.RECHECK_LINE).format(**blanks)
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import Q, rows, vector
+from quizgen.boosting.exact import Q, rows, shaped_like
 from quizgen.engine.part import Part, Reading
 from quizgen.engine.problem import Mistake, Node
 from quizgen.engine.rounding import is_inexact
 from quizgen.engine.scenario import Scenario, Trials
 from quizgen.engine.scope import Run, Scope
-from quizgen.engine.values import VECTOR, same, type_of
+from quizgen.engine.values import same
 from quizgen.engine.variant import Variant
 
 from .marks import BLANK, CARRIED, WRONG
+from .own_formulas import steps_by
 
 
 class Slip(NamedTuple):
@@ -34,6 +35,7 @@ class Claim(NamedTuple):
     verdict: str
     repeats: tuple[str, ...] = ()  # the mistakes, already charged, that it makes again
     slip_of: "Answer | None" = None  # the earlier answer whose slip it carries on
+    formulas: Sequence["Answer"] = ()  # the earlier formulas that it works by
 
 
 class Refusal(NamedTuple):
@@ -83,7 +85,7 @@ class Answer:
     @property
     def shows_work(self) -> bool:
         """Whether a known mistake gives it. A bare zero needs no work, so a rare mistake does not vouch for one."""
-        return any(mistake.core or any(self.numbers) for mistake in self.mistakes)
+        return any(mistake.core or any(self.numbers) or not self.numbers for mistake in self.mistakes)
 
     @property
     def is_right(self) -> bool:
@@ -96,6 +98,8 @@ class Answer:
     def take_unrounded(self, scenario: Scenario, components: Sequence[int]) -> None:
         if self.numbers:
             centres = rows(scenario.values[self.part.answer])
+            if ties := self.part.tied_with(scenario.values):
+                centres = [min([*centres, *ties], key=lambda own: abs(own - (self.numbers[0] or 0)))]
             self.unrounded.update((at, centres[at]) for at in components)
 
 
@@ -107,6 +111,8 @@ class Script:
         self.answers: list[Answer] = []
         self.charged: set[tuple[str, str]] = set()
         self.made: dict[str, Run] = {}  # the steps that earlier mistakes replaced
+        self.formulas: dict[Answer, dict[str, Run]] = {}  # each one that is not right, and the steps that it replaces
+        self.idle_formulas: set[Answer] = set()  # of those, the ones that leave no work to do
         self._maybe_rounded: set[Q] = set()
         self._before: dict[Part, list[Answer]] = {}
         self._starts: dict[Answer, list[Trials]] = {}
@@ -130,6 +136,23 @@ class Script:
             self.charged |= mistake.charges
         if answer.mistakes:
             self.made |= next(iter(answer.mistakes)).replaced
+        if formula := answer.part.formula(answer.reading, self.variant):
+            asked, earlier = self.problem.nodes[answer.part.answer], self.by_formulas(list(self.formulas))
+            self.formulas[answer] = steps_by(formula, asked, self.variant, earlier)
+            if formula.takes_work or answer.mistakes or not answer.missed:
+                self.made |= self.formulas[answer]
+            else:
+                self.idle_formulas.add(answer)
+
+    def by_formulas(self, answers: Sequence[Answer]) -> dict[str, Run]:
+        return {name: run for answer in answers for name, run in self.formulas[answer].items()}
+
+    def formulas_behind(self, answer: Answer) -> list[Answer]:
+        """The student's own formulas that bear on the steps to an answer."""
+        route = {node.name for node in self.route(answer)} if self.formulas else set()
+        return [
+            own for own, steps in self.formulas.items() if own.part.index < answer.part.index and route & steps.keys()
+        ]
 
     @cached_property
     def _repeats_one_number(self) -> bool:
@@ -148,7 +171,7 @@ class Script:
     def before(self, answer: Answer) -> list[Answer]:
         """The earlier answers that give a value for this one to build on."""
         if (found := self._before.get(answer.part)) is None:
-            own = answer.part.answer if answer.part.has_number_key else None
+            own = answer.part.answer if answer.part.shows_mistakes else None
             found = self._before[answer.part] = [
                 it
                 for it in self.answers
@@ -181,11 +204,13 @@ class Script:
             key = self.variant.values[answer.part.answer]
             typed = unrounded = answer.part.value(answer.reading, self.variant)
             if answer.is_right:
-                unrounded = key
+                unrounded = (
+                    answer.unrounded[0] if answer.unrounded and answer.part.tied_with(self.variant.values) else key
+                )
                 typed = typed if answer.numbers else key
             elif answer.unrounded:
                 items = [answer.unrounded.get(at, item) for at, item in enumerate(rows(typed))]
-                unrounded = vector(items) if type_of(key) is VECTOR else items[0]
+                unrounded = shaped_like(key, items)
             self._values[answer] = typed, unrounded
         return self._values[answer]
 

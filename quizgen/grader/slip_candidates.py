@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.boosting.exact import ONE, OutOfDomain, Q, round_to, rows, vector
+from quizgen.boosting.exact import ONE, OutOfDomain, Q, round_to, rows, shaped_like
 from quizgen.engine.problem import Node
 from quizgen.engine.scope import Run, Scope, apply
-from quizgen.engine.values import VECTOR, is_numeric, type_of
+from quizgen.engine.values import is_numeric
 from quizgen.steps.mistakes import (
     CONSTANT_FACTOR,
     LOST_SIGN,
@@ -43,9 +43,7 @@ def sites_of(names: Sequence[str], values: Scope) -> list[Site]:
 
 def with_numbers(value: Any, numbers: dict[int, Any]) -> Any:
     """A number or a vector, with some components replaced."""
-    if type_of(value) is not VECTOR:
-        return numbers.get(0, value)
-    return vector(numbers.get(at, item) for at, item in enumerate(value.tolist()))
+    return shaped_like(value, (numbers.get(at, item) for at, item in enumerate(rows(value))))
 
 
 class Miscopies(NamedTuple):

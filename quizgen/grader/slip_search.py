@@ -12,6 +12,7 @@ from quizgen.boosting.exact import ZERO, Q, round_to, rows, using_pen
 from quizgen.boosting.rough import Rough
 from quizgen.engine.batches import SMALLEST, Screened, run_batch
 from quizgen.engine.problem import Node, work
+from quizgen.engine.rounding import margin_of
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import Run, Scope
 from quizgen.engine.values import numbers_in
@@ -97,7 +98,8 @@ class SlipSearch:
         """A mask of the members of a batch that may give the answer, apart from some of its components."""
         numbers = np.array([np.nan if own is None else float(own) for own in self.answer.numbers])
         numbers[list(ignored)] = np.nan
-        margin = 2 * _SCREENING_UNITS * float(tolerance(self.script.problem.places))
+        margins = (margin_of(self.answer.part, own) for own in self.answer.numbers if own is not None)
+        margin = 2 * _SCREENING_UNITS * float(max(tolerance(self.script.problem.places), *margins))
         return screened.may_give(self.answer.part.answer, numbers, margin)
 
     def miscopied(self, names: Sequence[str]) -> list[Slip]:
@@ -196,6 +198,6 @@ class SlipSearch:
             tried = [*self.miscopied(shown), *step_slips(self.script, self.route, values)]
             expected = numbers_in(values.get(answer.part.answer))
             if self.route and not self.route[-1].discrete and len(expected) == len(answer.numbers):
-                tried += result_slips(answer, self.route[-1], expected, problem.places)
+                tried += result_slips(answer, self.route[-1], expected, answer.part.places)
             answer.slips = list(filter(self.scenario, tried))
         return answer.slips

@@ -8,10 +8,10 @@ much likelier and has no rival.
 import math
 
 from quizgen.boosting.exact import Q, rows
+from quizgen.engine.rounding import margin_of
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.values import is_numeric
 from quizgen.steps.mistakes import SUMMARIES
-from quizgen.steps.sentences import tolerance
 
 from .marks import BLANK, WRONG
 from .script import Answer, Script, Slip
@@ -23,13 +23,15 @@ _OUTWEIGHED = 4
 
 def chance(answer: Answer, expected: Scenario) -> float:
     """Of a guess giving just these wrong components."""
-    value, places = expected.values.get(answer.part.answer), expected.variant.problem.places
+    value, places = expected.values.get(answer.part.answer), answer.part.places
     centres = rows(value) if is_numeric(value) and len(rows(value)) == len(answer.numbers) else None
     if not centres or not answer.numbers:
         return 1.0
     wrong = {own: abs(own - centre) for own, centre in zip(answer.numbers, centres) if own is not None}
-    half = tolerance(places)
-    return math.prod(min(1.0, _grain(own, places) / float(2 * gap)) for own, gap in wrong.items() if gap > half)
+    margins = {own: margin_of(answer.part, own) for own in wrong}
+    # A wide tolerance makes a match as likely as a coarse number does.
+    grains = {own: max(_grain(own, places), 2 * float(margin)) for own, margin in margins.items()}
+    return math.prod(min(1.0, grains[own] / float(2 * gap)) for own, gap in wrong.items() if gap > margins[own])
 
 
 def _grain(number: Q, places: int) -> float:

@@ -15,6 +15,7 @@ CARRIED_CREDIT = "On this assignment, carried work earns {share:.0%} of its poin
 ONE_CONSTANT = "The same number is in every box, so nothing is carried."
 ONLY_COPIES = "Nothing is carried from {parts}, since with that answer this step only copies its input."
 COLLAPSES = "Nothing is carried from {parts}, since with that answer rows that should differ all come out the same."
+IDLE_FORMULA = "Nothing is carried from {parts}, since that formula leaves out the work of this step."
 IMPOSSIBLE = "Nothing is carried from {parts}, since that answer is not a possible value."
 
 ALTERNATIVE = "Or: {reason}"
@@ -25,6 +26,8 @@ ROUNDED_TOO_FAR = (
 ROUNDED_ON_THE_WAY = (
     "This is rounded too far, or along the way; round only the answer, to the stated places ({places})."
 )
+
+BEYOND_TOLERANCE = "This is rounded too far or cut off; keep enough digits to stay within the stated percentage."
 
 MISCOPIED_IN_TABLE = "Your answers fit ${used}$ where row {row} of the table has ${given}$."
 MISCOPIED_IN_TEXT = "Your answers fit ${used}$ where the question has ${given}$."

@@ -63,6 +63,6 @@ class PlantedPart(ChoicePart):
     def worked_key(self, variant: Variant) -> WorkedKey:
         worked = super().worked_key(variant)
         if self.answer == PLANTED_STEP and (mistake := variant.planted()):
-            why = reason_at(variant, mistake, variant.values[PLANTED_STEP], variant.after(mistake), asked=True)
+            why = reason_at(variant, mistake, variant.values[PLANTED_STEP], variant.after(mistake), True, self.places)
             return worked._replace(steps=[("The planted mistake", [why])])
         return worked

@@ -27,7 +27,7 @@ class ValueChoicePart(LetteredPart):
     """What is dealt is the values themselves."""
 
     types = ("choice",)
-    has_number_key = True
+    has_number_key = shows_mistakes = True
 
     @classmethod
     def claims(cls, spec: Any, loader: Loader) -> bool:

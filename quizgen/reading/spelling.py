@@ -57,24 +57,32 @@ _DATE = re.compile(
 )
 
 
+def plain_characters(text: str) -> str:
+    """Without raised, lowered or wide characters, and with Western digits."""
+    if text.isascii():
+        return text
+    text = re.sub("(?i)(?<=log)[₀-₉]+", r"_(\g<0>)", text)
+    text = _FRACTIONS.sub(
+        lambda match: f"{match[1]} {match[2]}" if match[1] else f" ({match[2]})",
+        _SUPERSCRIPTS.sub(r"^(\g<0>)", text),
+    )
+    return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
+
+
+def plain_signs(text: str) -> str:
+    """With one sign for each operator and bracket, and without the apostrophe that guards a spreadsheet's cell."""
+    return text.translate(_TRANSLATION).replace("**", "^").strip().removeprefix("'")
+
+
 def normalise(text: str) -> str:
-    if not text.isascii():
-        text = re.sub("(?i)(?<=log)[₀-₉]+", r"_(\g<0>)", text)
-        text = _FRACTIONS.sub(
-            lambda match: f"{match[1]} {match[2]}" if match[1] else f" ({match[2]})",
-            _SUPERSCRIPTS.sub(r"^(\g<0>)", text),
-        )
-        text = unicodedata.normalize("NFKC", text)
-        text = re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), text)
-    text = re.sub(" {2,}", " ", text.lower())
+    text = re.sub(" {2,}", " ", plain_characters(text).lower())
     if "\\" in text or "{,}" in text:
         for pattern, replacement in _TEX:
             text = pattern.sub(replacement, text)
         for _ in range(3):
             text = _FRAC.sub(r"((\1)/(\2))", text)
         text = text.replace("\\", "")
-    text = text.translate(_TRANSLATION).replace("**", "^").strip().removeprefix("'")
-    text = _LOG_BASE.sub(lambda base: f"log_({base[1] or base[2]})", text)
+    text = _LOG_BASE.sub(lambda base: f"log_({base[1] or base[2]})", plain_signs(text))
     return re.sub(r"(?<!\.)\.$|\.\.\.$", "", _WORDS.sub("", text).strip()).strip()
 
 

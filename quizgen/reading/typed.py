@@ -63,7 +63,7 @@ def read_numbers(text: str, length: int = 1) -> list[Reading]:
 
 def _box_by_box(text: str, length: int) -> list[Reading]:
     """A list whose numbers can be told apart, though it cannot be read as a whole."""
-    inside = _unwrap(normalise(text))
+    inside = unwrap(normalise(text))
     cuts = [inside.split(";"), text.split(";")] if ";" in inside else [split(inside, r",\s")]
     boxes: list[list[Reading]] = []
     causes = []
@@ -76,11 +76,11 @@ def _box_by_box(text: str, length: int) -> list[Reading]:
     if all(box == [(None,)] for box in boxes):
         return []
     if causes:
-        raise Unreadable(causes[0], _combinations(boxes))
-    return _combinations(boxes)
+        raise Unreadable(causes[0], combinations(boxes))
+    return combinations(boxes)
 
 
-def _combinations(components: Sequence[Sequence[Reading]]) -> list[Reading]:
+def combinations(components: Sequence[Sequence[Reading]]) -> list[Reading]:
     return [sum(choice, ()) for choice in islice(product(*components), _MOST_READINGS)]
 
 
@@ -119,7 +119,7 @@ def _single(text: str) -> list[Reading]:
         raise
 
 
-def _unwrap(text: str) -> str:
+def unwrap(text: str) -> str:
     for _ in range(3):
         match = _WRAPPED.fullmatch(text)
         # In "(1), (2)" the first and last brackets are not a pair.
@@ -145,7 +145,7 @@ def _splits(text: str) -> list[list[str]]:
 
 
 def _vector(text: str, length: int) -> list[Reading]:
-    text = _unwrap(text)
+    text = unwrap(text)
     readings: list[Reading] = []
     failure = None
     for pieces in _splits(text):
@@ -155,7 +155,7 @@ def _vector(text: str, length: int) -> list[Reading]:
             if any(is_date(piece.strip()) for piece in pieces):
                 raise Unreadable(DATE)
             components = [read_chain(piece, _single) if piece.strip() else [(None,)] for piece in _in_order(pieces)]
-            readings += _combinations(components)
+            readings += combinations(components)
         except Unreadable as error:
             failure = failure or error
     if readings:
@@ -181,7 +181,7 @@ def _in_order(pieces: list[str]) -> list[str]:
 
 
 def _count_numbers(text: str) -> int:
-    for pieces in _splits(_unwrap(text)):
+    for pieces in _splits(unwrap(text)):
         with suppress(Unreadable):
             return len([values(piece.rpartition("=")[2]) for piece in pieces if piece.strip()])
     return 0

@@ -41,6 +41,8 @@ class Ask(NamedTuple):
     units: str  # a pattern for any that may follow a number
     symbol: str  # the TeX for what is asked
     beside: tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]  # the headings and rows to show beside a row's box
+    grammar: str  # for the browser to read a formula with
+    grid: tuple[tuple[str, ...], tuple[str, ...]] | None  # the names of a matrix's rows, and of its columns
 
 
 class Question(NamedTuple):
@@ -123,6 +125,8 @@ def question(variant: Variant, position: int = 0) -> Question:
             shown.units,
             problem.symbols.get(part.answer, ""),
             beside if in_table else ((), ()),
+            shown.grammar,
+            shown.grid,
         )
         for part, shown, nodes in zip(problem.parts, controls, steps_by_part(problem))
     ]

@@ -5,6 +5,7 @@ from . import (  # noqa: F401
     categories,
     exposure,
     feature_stumps,
+    formula_mistakes,
     gradients,
     histograms,
     interpretation,

@@ -139,6 +139,7 @@ def _(writer: Writer, x: Vector, y: Vector, w: Vector) -> None:
 best_stump.discrete = True
 best_stump.domain = lambda c, x, y, w: adaboost.check_signs(y)
 best_stump.flaw = flaws.threshold
+best_stump.ties = lambda c, x, y, w: [cut.threshold for cut in adaboost.best_splits(x, y, w, c.criterion)]
 best_stump.is_tied = lambda c, x, y, w: len(adaboost.best_splits(x, y, w, c.criterion)) > 1
 misplace_threshold(best_stump)
 best_stump.mistake(

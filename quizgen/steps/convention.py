@@ -1,14 +1,17 @@
 """The convention: one object behind both the sentences on a sheet and the grader's arithmetic."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from quizgen.algebra.losses import Rederived
+from quizgen.algebra.terms import Term
 from quizgen.boosting.exact import HALF, ONE, ZERO, OutOfDomain, Q
 from quizgen.boosting.losses import Loss
 from quizgen.boosting.trees import Growth
 from quizgen.errors import suggest
 
 from .losses import WORDINGS
+from .losses.formula import FORMULA, FormulaWording, definition, looks_like_formula
 from .losses.wording import Wording
 
 # The first choice of each is the default.
@@ -25,6 +28,7 @@ CHOICES = {
     "alpha": ("half", "full"),
     "criterion": ("error", "gini"),
     "class_hessian": ("plain", "scaled", "doubled"),
+    "leaves": ("newton", "exact"),
 }
 
 
@@ -46,6 +50,15 @@ class Convention(NamedTuple):
     q: Q = HALF
     class_hessian: str = "plain"
     power: Q = ONE + HALF
+    leaves: str = "newton"
+    # The rest are no settings, and hold only while a step is worked.
+    constants: tuple[tuple[str, Any], ...] = ()  # the drawn values that a loss's formula uses
+    own_slope: Term | None = None  # a student's formula for the negative gradient, to be used in place of the true one
+    own_curvature: Term | None = None  # and likewise for the Hessian
+
+    @property
+    def loss_kind(self) -> str:
+        return kind_of(self.loss)
 
     @property
     def factor(self) -> Q:
@@ -80,6 +93,18 @@ class Convention(NamedTuple):
         return _other(self, setting)
 
 
+SETTINGS = Convention._fields[: Convention._fields.index("constants")]
+
+
+def kind_of(loss: str) -> str:
+    """A loss's name, or what stands for any that is given as a formula."""
+    return loss if loss in WORDINGS else FORMULA
+
+
+def drawn_constants(loss: str) -> tuple[str, ...]:
+    return definition(loss).drawn if "\n" in loss else ()
+
+
 @lru_cache(maxsize=1024)
 def _other(convention: Convention, setting: str) -> Convention:
     first, second = CHOICES[setting][:2]
@@ -88,18 +113,23 @@ def _other(convention: Convention, setting: str) -> Convention:
 
 @lru_cache(maxsize=1024)
 def _wording(c: Convention) -> Wording:
-    if c.loss not in WORDINGS:
+    if c.loss not in WORDINGS and not looks_like_formula(c.loss):
         raise LookupError(f"the loss '{c.loss}' has no class in quizgen.steps.losses.WORDINGS")
-    return WORDINGS[c.loss](c)
+    wording = WORDINGS[c.loss](c) if c.loss in WORDINGS else FormulaWording(c)
+    if c.own_slope is not None or c.own_curvature is not None:
+        wording.loss = cast(Loss, Rederived(wording.loss, wording.takes_newton_step, c.own_slope, c.own_curvature))
+    return wording
 
 
 @lru_cache(maxsize=4096)
 def changed(convention: Convention, settings: tuple[tuple[str, Any], ...]) -> Convention:
     """The convention with some settings replaced. Raises OutOfDomain for a setting or a value that does not exist."""
     for name, value in settings:
-        if name not in Convention._fields:
-            raise OutOfDomain(f"'{name}' is not a setting of the convention. {suggest(name, Convention._fields)}")
-        if name in CHOICES:
+        if name not in SETTINGS:
+            raise OutOfDomain(f"'{name}' is not a setting of the convention. {suggest(name, SETTINGS)}")
+        if name == "loss" and looks_like_formula(value):
+            definition(value)
+        elif name in CHOICES:
             if value not in CHOICES[name]:
                 raise OutOfDomain(f"'{name}' cannot be '{value}'. {suggest(str(value), CHOICES[name])}")
         elif name == "power" and not (isinstance(value, Q) and 1 < value < 2):

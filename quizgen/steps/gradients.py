@@ -108,21 +108,16 @@ def _describe_slope(target: Step, downhill: bool, whole: bool) -> None:
 
     @target.working
     def _(w: Writer, y: Numbers, F: Numbers) -> None:
-        pattern, fitted = w.c.wording.slope_pattern(downhill), w.c.wording.introduce_slope(w, F)
-        averaged = whole and w.c.reduce == "mean"
         top = r"\partial J" if whole else r"\partial \ell"
-        w.over_rows(
-            rf"\frac{{{pattern}}}{{<n>}}" if averaged else pattern,
-            len(rows(y)),
-            rf"{w.name} = {'-' if downhill else ''}\frac{{{top}}}{{\partial {w.symbols['F']}}}",
-            **fitted,
-        )
+        name = rf"{w.name} = {'-' if downhill else ''}\frac{{{top}}}{{\partial {w.symbols['F']}}}"
+        w.c.wording.show_slope(w, y, F, name, downhill, len(y) if whole and w.c.reduce == "mean" else 0)
 
     @target.check
     def _(c: Convention, value: Numbers, y: Numbers, F: Numbers) -> Flaw | None:
         backwards = flaws.opposed(value, (y - c.wording.link(F)) * direction)
         return flaws.steep(c, value) or flaws.hint(backwards, flaws.DOWNHILL if downhill else flaws.UPHILL)
 
+    target.order = 1
     target.multiple = lambda c, y, F: oriented(c, y, c.wording.slope_factor())
     target.mistake("reversed-sign", lambda c, y, F: -target(c, y, F), IS_DERIVATIVE if downhill else _IS_NEGATIVE)
     target.misread("wrong-scale", "scale", wrong_scale, "squared")
@@ -188,6 +183,7 @@ def _(c: Convention, value: Numbers, y: Numbers, F: Numbers) -> Flaw | None:
     return flaws.impossible(flaws.negative(value), "This loss never curves downwards, so a Hessian cannot be negative.")
 
 
+hessian.order = 2
 hessian.misread("wrong-scale", "scale", wrong_scale, "squared")
 hessian.mistake(
     "probability-for-hessian", lambda c, y, F: sigmoid(F) + y * 0, "<value> is $p$; the Hessian is $p(1 - p)$.", "log"

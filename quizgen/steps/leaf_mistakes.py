@@ -25,7 +25,7 @@ from .quantile_mistakes import WRONG_QUANTILES, middle
 WrongLeaf = Callable[[Convention, Vector, Vector], Q]  # from the responses and predictions of a leaf's rows
 
 
-def _leaf_mistake(name: str, losses: str, leaf: WrongLeaf, reason: str, often_right: bool = False) -> None:
+def leaf_mistake(name: str, losses: str, leaf: WrongLeaf, reason: str, often_right: bool = False) -> None:
     def one(c: Convention, y: Vector, F: Numbers) -> Q:
         return leaf(c, y, spread(F, len(y)))
 
@@ -36,34 +36,34 @@ def _leaf_mistake(name: str, losses: str, leaf: WrongLeaf, reason: str, often_ri
     leaf_values.mistake(name, leaf_values.unless_right(both) if often_right else both, reason, losses)
 
 
-_leaf_mistake(
+leaf_mistake(
     "sum-for-mean", "squared", lambda c, y, F: total(y - F), "<value> adds the residuals; a leaf holds their mean."
 )
-_leaf_mistake(
+leaf_mistake(
     "fitted-to-y",
     "squared absolute quantile huber",
     lambda c, y, F: c.row_loss.leaf(y, F * 0),
     "<value> comes from the responses $y$; a leaf is fitted to the residuals $y - F$.",
 )
-_leaf_mistake(
+leaf_mistake(
     "mean-for-median",
     "absolute quantile huber",
     lambda c, y, F: mean(y - F),
     "<value> is the mean residual, which suits squared loss only.",
 )
-_leaf_mistake(
+leaf_mistake(
     "gradient-leaf",
     "absolute quantile huber log poisson gamma tweedie",
     lambda c, y, F: mean(c.row_loss.negative_gradient(y, F)),
     "<value> is the mean negative gradient; that chooses the split, but the leaf follows the stated rule.",
 )
-_leaf_mistake(
+leaf_mistake(
     "wrong-tail",
     "quantile",
     lambda c, y, F: quantile(y - F, 1 - c.q, c.quantiles),
     "<value> is the $(1 - q)$-quantile.",
 )
-_leaf_mistake(
+leaf_mistake(
     "exact-leaf",
     "poisson",
     lambda c, y, F: log(total(y) / total(exp(F))),
@@ -75,14 +75,14 @@ shrink_early(leaf_value)
 shrink_early(leaf_values)
 swap_leaves(leaf_values)
 misread_boundary(leaf_values)
-_leaf_mistake(
+leaf_mistake(
     "reversed-sign",
     "",
     lambda c, y, F: -c.row_loss.leaf(y, F),
     "<value> has the sign reversed; a leaf moves the predictions towards $y$.",
     often_right=True,
 )
-_leaf_mistake(
+leaf_mistake(
     "median-for-mean",
     "squared",
     lambda c, y, F: quantile(y - F),
@@ -98,7 +98,7 @@ def _deviations(c: Convention, r: Vector) -> tuple[Q, Vector]:
 
 
 def _huber_mistake(name: str, leaf: Callable[[Q, Vector], Q], reason: str) -> None:
-    _leaf_mistake(name, "huber", lambda c, y, F: leaf(*_deviations(c, y - F)), reason, often_right=True)
+    leaf_mistake(name, "huber", lambda c, y, F: leaf(*_deviations(c, y - F)), reason, often_right=True)
 
 
 _huber_mistake(
@@ -113,14 +113,14 @@ _huber_mistake(
     "sum-for-mean", lambda m, d: m + total(d), "<value> adds the sum of the clipped deviations; add their mean."
 )
 _huber_mistake("no-median", lambda m, d: mean(d), "<value> is the mean clipped deviation alone; add it to the median.")
-_leaf_mistake(
+leaf_mistake(
     "clipped-residuals",
     "huber",
     lambda c, y, F: c.row_loss.start(y - F) + mean(c.row_loss.negative_gradient(y, F)),
     "<value> clips the residuals themselves; clip their deviations from the median.",
     often_right=True,
 )
-_leaf_mistake(
+leaf_mistake(
     "gradient-leaf",
     "absolute quantile huber",
     lambda c, y, F: c.row_loss.leaf(c.row_loss.negative_gradient(y, F), F * 0),
@@ -139,7 +139,7 @@ def _from_quantile(find: Callable[[Convention, Vector], Q]) -> WrongLeaf:
     return leaf
 
 
-_leaf_mistake(
+leaf_mistake(
     "unsorted-median",
     "absolute huber",
     _from_quantile(lambda c, r: middle(r)),
@@ -147,7 +147,7 @@ _leaf_mistake(
     often_right=True,
 )
 for _wrong in WRONG_QUANTILES:
-    _leaf_mistake(_wrong.name, _wrong.losses, _from_quantile(_wrong.value), _wrong.reason, often_right=True)
+    leaf_mistake(_wrong.name, _wrong.losses, _from_quantile(_wrong.value), _wrong.reason, often_right=True)
 
 
 def _pull(c: Convention, y: Vector, F: Vector) -> Q:
@@ -161,35 +161,35 @@ def _exact_log_leaf(c: Convention, y: Vector, F: Vector) -> Q:
     return c.row_loss.start(y) - F[0]
 
 
-_leaf_mistake(
+leaf_mistake(
     "hessian-not-summed",
     "log poisson",
     lambda c, y, F: _pull(c, y, F) / mean(written(c.row_loss.hessian(y, F))),
     "<value> divides by one row's Hessian; divide by the sum over the leaf's rows.",
     often_right=True,
 )
-_leaf_mistake(
+leaf_mistake(
     "no-hessian",
     "log poisson",
     _pull,
     "<value> is the sum of the negative gradients; divide it by the sum of the Hessians.",
     often_right=True,
 )
-_leaf_mistake(
+leaf_mistake(
     "probability-for-hessian",
     "log",
     lambda c, y, F: _pull(c, y, F) / total(written(sigmoid(F))),
     "<value> divides by the sum of $p$; each row's Hessian is $p(1 - p)$.",
     often_right=True,
 )
-_leaf_mistake(
+leaf_mistake(
     "mean-gradient",
     "log poisson gamma tweedie",
     lambda c, y, F: c.row_loss.leaf(y, F) / len(y),
     "<value> divides the mean negative gradient by the sum of the Hessians; both are sums.",
     often_right=True,
 )
-_leaf_mistake(
+leaf_mistake(
     "exact-leaf",
     "log",
     _exact_log_leaf,

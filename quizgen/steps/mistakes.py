@@ -2,6 +2,7 @@
 
 ROUNDING = "rounding"
 INVERTED = "inverted-ratio"
+RESTATED = "restated-question"
 # Slips are inferred from one student's answers, and are no misconception to teach again.
 MISCOPIED, LOST_SIGN, WRONG_ORDER = "miscopied-number", "sign-slip", "wrong-order"
 ROW_LEFT_OUT, WRONG_COUNT, CONSTANT_FACTOR = "row-left-out", "wrong-count", "constant-factor"
@@ -202,6 +203,16 @@ SUMMARIES = {
     "compounded-rate": "Later trees are shrunk more than earlier ones.",
     "sorted-by-size": "Values are sorted by size, without their signs.",
     "central-threshold": "The feature is split at its mean, not at the best threshold.",
+    "no-chain-rule": "The derivative of the inner expression is left out.",
+    "power-kept": "A power is not lowered when it is differentiated.",
+    "no-power-factor": "A power is lowered, but not multiplied by.",
+    "no-product-rule": "A product or a quotient is differentiated factor by factor.",
+    "base-ignored": "A log or a power to another base is differentiated as if the base were e.",
+    "gradient-for-hessian": "The first derivative stands where the second belongs.",
+    "mean-for-minimum": "A mean stands where the constant with the least loss belongs.",
+    "median-for-minimum": "A median stands where the constant with the least loss belongs.",
+    "wrong-leaf-rule": "The exact minimiser stands where a Newton step belongs, or the reverse.",
+    RESTATED: "The question is restated, and the formula is not worked out.",
     INVERTED: "A ratio is upside down.",
     WRONG_ORDER: "The right numbers are given in another order.",
     LOST_SIGN: "One number has the wrong sign.",

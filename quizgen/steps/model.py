@@ -73,6 +73,8 @@ class Step:
         self.domain: Formula | None = None
         # Steps of one kind with equal arguments may be multiples of each other, so one answer carries to the other.
         self.multiple: Formula | None = None
+        self.ties: Formula | None = None  # every value that is as good as the one chosen
+        self.order = 0  # which derivative of the loss it is, if it is one
         # From the value back to the one argument, so that later steps which use that argument follow the answer.
         self.inverse: Callable[[Any], Any] | None = None
         # Whether the value is chosen or counted, so that a near miss is no matter of rounding.

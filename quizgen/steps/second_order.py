@@ -197,6 +197,7 @@ def _(w: Writer, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q = ZERO)
 
 best_gain_split.discrete = True
 best_gain_split.flaw = flaws.threshold
+best_gain_split.ties = lambda c, *arguments: [cut.threshold for cut in _best(c, *arguments)]
 best_gain_split.is_tied = lambda c, *arguments: len(_best(c, *arguments)) > 1
 misplace_threshold(best_gain_split)
 best_gain_split.mistake(

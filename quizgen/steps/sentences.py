@@ -119,12 +119,15 @@ def subject(topic: str) -> str:
 
 def rounding_rule(places: int, steps_may_be_rounded: bool) -> str:
     """What the sheet promises, for the number of places that the grader uses."""
-    to = f"{places} decimal place{'' if places == 1 else 's'}" if places else "the nearest whole number"
     rule = _ROUND_STEPS if steps_may_be_rounded else _ROUND_ANSWERS
-    return rule.format(to=to, tolerance=decimal(tolerance(places), places + 1))
+    return rule.format(to=in_places(places), tolerance=decimal(tolerance(places), places + 1))
 
 
 @lru_cache
 def tolerance(places: int) -> Q:
     """Half a unit of the last place."""
     return Q(1, 2 * 10**places)
+
+
+def in_places(places: int) -> str:
+    return f"{places} decimal place{'' if places == 1 else 's'}" if places else "the nearest whole number"

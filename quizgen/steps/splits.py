@@ -125,6 +125,7 @@ def _(w: Writer, x: Vector, r: Vector) -> None:
 
 best_split.discrete = True
 best_split.flaw = flaws.threshold
+best_split.ties = lambda c, x, r: [cut.threshold for cut in _best(x, r)]
 best_split.is_tied = lambda c, x, r: len(_best(x, r)) > 1
 misplace_threshold(best_split)
 best_split.mistake(

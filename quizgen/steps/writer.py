@@ -204,6 +204,9 @@ class Writer:
     def say(self, text: str) -> None:
         self.blocks.append(text)
 
+    def equation(self, tex: str) -> None:
+        self.blocks.append(Equation(tex))
+
     def table(self, header: Sequence[str], body: Sequence[Sequence[str]], chosen: int | None = None) -> None:
         self.blocks.append(Table(header, body, chosen))
 

@@ -8,7 +8,7 @@ from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, mean, rows, sig
 from quizgen.boosting.losses import LogLoss, Poisson, likelihood
 
 from ..notation import symbol
-from .wording import AVERAGE, Wording, gap_pattern
+from .wording import AVERAGE, NEWTON_LEAF, Wording, gap_pattern
 
 if TYPE_CHECKING:
     from ..writer import Writer
@@ -25,16 +25,13 @@ def show_log_losses(w: Writer, y: Numbers, p: Numbers, name: str = "", result: N
 
 
 class LinkedWording(Wording):
-    has_link = True
+    has_link = takes_newton_step = True
     fitted: str  # the slot that `introduce_slope` fills
     fitted_sentence: str
     hessian_pattern: str
 
     def leaf_sentence(self) -> str:
-        return (
-            "A leaf's value is one Newton step: over its rows, "
-            r"the sum of $-\partial \ell / \partial F$ divided by the sum of $\partial^2 \ell / \partial F^2$."
-        )
+        return NEWTON_LEAF
 
     def slope_pattern(self, downhill: bool) -> str:
         return gap_pattern(self.fitted, downhill)

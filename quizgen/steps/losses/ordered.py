@@ -95,6 +95,8 @@ class AbsoluteWording(OrderedWording):
 
 
 class HuberWording(OrderedWording):
+    settings = ("delta",)
+
     loss: Huber
 
     def build(self) -> Huber:
@@ -148,6 +150,8 @@ class HuberWording(OrderedWording):
 
 
 class QuantileWording(OrderedWording):
+    settings = ("q",)
+
     def build(self) -> Quantile:
         return Quantile(self.c.q, self.c.quantiles, self.c.at_zero)
 

@@ -13,6 +13,10 @@ if TYPE_CHECKING:  # both import this package
     from ..writer import Writer
 
 AVERAGE = r"\frac{[[<y>]]}{<n>}"
+NEWTON_LEAF = (
+    "A leaf's value is one Newton step: over its rows, "
+    r"the sum of $-\partial \ell / \partial F$ divided by the sum of $\partial^2 \ell / \partial F^2$."
+)
 
 
 def sum_factor(c: Convention, halved: bool = True) -> str:
@@ -35,6 +39,9 @@ class Wording(ABC):
 
     has_link = False  # whether a score must be turned into a probability or a count to be compared with y
     can_be_negative = False
+    settings: tuple[str, ...] = ()  # the numbers of the convention that its formula holds
+    is_familiar = True  # whether the usual rules of thumb hold, such as that a Hessian is never negative
+    takes_newton_step = False  # in a leaf
 
     def __init__(self, c: Convention) -> None:
         self.c = c
@@ -47,6 +54,10 @@ class Wording(ABC):
     def link(self, F: Numbers) -> Numbers:
         """Scores on the scale of the response."""
         return F
+
+    def stated_numbers(self) -> dict[str, Q]:
+        """The loss's own constants, by name, as its sentence gives them."""
+        return {name: getattr(self.c, name) for name in self.settings}
 
     def slope_factor(self) -> Q:
         """How many times its usual form the convention makes the slope."""
@@ -83,6 +94,14 @@ class Wording(ABC):
     def introduce_slope(self, w: Writer, F: Numbers) -> dict[str, Numbers]:
         """Say what the slope's pattern needs, and give the slots that it has beyond y and F."""
         return {}
+
+    def show_slope(self, w: Writer, y: Numbers, F: Numbers, name: str, downhill: bool, count: int) -> None:
+        """`count` is the number of rows where the slope is that of their mean loss, and otherwise 0."""
+        pattern, fitted = self.slope_pattern(downhill), self.introduce_slope(w, F)
+        if count:
+            w.over_rows(rf"\frac{{{pattern}}}{{<n>}}", count, name, **fitted)
+        else:
+            w.derive(pattern, name, **fitted)
 
     def show_hessian(self, w: Writer, F: Numbers, name: str) -> None:
         w.state(name)

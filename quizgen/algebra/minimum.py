@@ -1,0 +1,131 @@
+"""The constant that, added to some scores, makes their total loss least. Floats find it; exact numbers settle it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from quizgen.boosting.exact import NOISE, ZERO, Q, Undefined, shorten, simplest, total, vector
+
+from .derivatives import derivative
+from .evaluation import evaluate, in_floats
+from .terms import Term
+
+_SIZES = 10 ** np.arange(-6, 12.01, 0.125)
+_GRID = np.concatenate([-_SIZES, [0.0], _SIZES])
+_CUTS, _PASSES = np.linspace(0, 1, 65), 9  # which narrow a bracket to a float's last digits
+_FLOAT_NOISE = 1e-13
+_MOST_STEPS = 200
+_FINE = Q(1, 10**38)
+
+
+class NoMinimum(Undefined):
+    def __init__(self) -> None:
+        super().__init__("the loss has no minimum over these rows")
+
+
+class Rows(NamedTuple):
+    """A loss of y and F, on rows with these responses, scores and weights."""
+
+    loss: Term
+    y: tuple[Q, ...]
+    F: tuple[Q, ...]
+    weights: tuple[Q, ...]
+
+    def exactly(self, term: Term, shift: Q) -> Q:
+        return total(evaluate(term, {"y": vector(self.y), "F": vector(self.F) + shift}) * vector(self.weights))
+
+    def in_floats(self, term: Term, shifts: np.ndarray) -> np.ndarray:
+        """A line for each shift, and a column for each row."""
+        y, F, weights = (np.array(own, dtype=float) for own in self[1:])
+        scores = F + shifts[:, None]
+        return in_floats(term, {"y": y, "F": scores}) * weights + 0 * scores
+
+    def slope_signs(self, shifts: np.ndarray) -> np.ndarray:
+        slopes = self.in_floats(derivative(self.loss, "F"), shifts)
+        sums = slopes.sum(axis=1)
+        return np.sign(sums) * ~(np.abs(sums) < _FLOAT_NOISE * np.abs(slopes).sum(axis=1))
+
+
+class Minimum(NamedTuple):
+    """`shares` says how much of a move of each row's score the constant would take back."""
+
+    shift: Q
+    shares: list[float]
+
+
+def minimum(rows: Rows) -> Minimum:
+    """Where the total is least over a stretch, the middle of it. Raises NoMinimum."""
+    with np.errstate(all="ignore"):
+        grid = np.unique([*_GRID, *(float(y - F) for y, F in zip(rows.y, rows.F))])
+        losses = rows.in_floats(rows.loss, grid).sum(axis=1)
+        if not (losses < np.inf).any():
+            raise Undefined("the loss has no value for these responses")
+        best, signs = int(np.nanargmin(losses)), rows.slope_signs(grid)
+        below, above = np.flatnonzero(~(signs[: best + 1] >= 0)), best + np.flatnonzero(~(signs[best:] <= 0))
+        if not len(below) or not len(above) or np.isinf(losses[best]):
+            raise NoMinimum
+        low, high = grid[below[-1]], grid[above[0]]
+        ends = [_turn(rows, low, high, grid[best], past) for past in (0, 1)]
+        margin = 1e-7 * max(1, *map(abs, ends))
+        bends = np.diff(
+            rows.in_floats(derivative(rows.loss, "F"), np.array([ends[0] - margin, ends[1] + margin])), axis=0
+        )
+        shares = np.nan_to_num(bends[0] / bends.sum()).tolist()
+    try:
+        shift = _settled(rows, ends[0], ends[1])
+        if rows.exactly(rows.loss, shift) > losses[best] + 1e-6 * (1 + abs(losses[best])):
+            raise NoMinimum
+    except ArithmeticError:
+        raise NoMinimum from None
+    return Minimum(shift, shares)
+
+
+def _turn(rows: Rows, low: float, high: float, inside: float, past: int) -> float:
+    """Where the slope's sign first reaches `past`. Beyond the loss's domain it counts as pointing back in."""
+    for _ in range(_PASSES):
+        shifts = low + (high - low) * _CUTS
+        signs = rows.slope_signs(shifts)
+        at = max(1, int(np.argmax(np.where(np.isnan(signs), np.sign(shifts - inside), signs) >= past)))
+        low, high = shifts[at - 1], shifts[at]
+    return float(high)
+
+
+def _settled(rows: Rows, left: float, right: float) -> Q:
+    first = derivative(rows.loss, "F")
+
+    def slope(shift: Q) -> Q:
+        return ZERO if abs(value := rows.exactly(first, shift)) < NOISE**2 else value
+
+    def curvature(shift: Q) -> Q:
+        return rows.exactly(derivative(first, "F"), shift)
+
+    scale = Q(max(1e-3, abs(left), abs(right)))
+    for margin in (scale / 10**9, scale / 10**6, scale / 10**3):
+        low, middle, high = Q(left) - margin, (Q(left) + Q(right)) / 2, Q(right) + margin
+        if slope(low) < -(NOISE**2) and slope(high) > NOISE**2:
+            if Q(right - left) > 2 * margin and abs(slope(middle)) < NOISE:
+                ends = (
+                    _edge(lambda at: slope(at) + NOISE, curvature, low, Q(left) + margin),
+                    _edge(lambda at: slope(at) - NOISE, curvature, Q(right) - margin, high),
+                )
+                return (ends[0] + ends[1]) / 2
+            return _edge(slope, curvature, low, high)
+    raise NoMinimum
+
+
+def _edge(slope: Callable[[Q], Q], curvature: Callable[[Q], Q], low: Q, high: Q) -> Q:
+    """Where a slope that is negative at `low` turns positive: by Newton's method where it helps, else by halving."""
+    at = (low + high) / 2
+    # A minimum is often a simple fraction, and often lies at a corner or a flat spot, where Newton's method is slow.
+    for simple in (at.limit_denominator(10**digits) for digits in (2, 4, 6)):
+        if low < simple < high and slope(simple - Q(1, 10**15)) < 0 < slope(simple + Q(1, 10**15)):
+            return simple
+    for _ in range(_MOST_STEPS):
+        here, bend = slope(at), curvature(at)
+        low, high = (at, high) if here < 0 else (low, at)
+        step = at - here / bend if bend > 0 else None
+        at, last = shorten(step if step is not None and low <= step <= high else (low + high) / 2), at
+        if abs(at - last) <= _FINE * abs(at):
+            break
+    return simplest(at)

@@ -1,0 +1,187 @@
+"""The key to a formula: the points at which an answer is judged, and a formula that is right at all of them."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from itertools import islice
+from random import Random
+from statistics import median
+from typing import NamedTuple
+
+from quizgen.algebra.evaluation import branch, evaluate
+from quizgen.algebra.terms import SWITCHES, Term, uses, walk
+from quizgen.algebra.traced import NoFormula
+from quizgen.algebra.tracing import MANY_ROWS, follow, trace
+from quizgen.boosting.exact import Numbers, Q, round_to, rows, shaped_like, simplest
+from quizgen.boosting.rough import Rough, plain
+from quizgen.steps.sentences import tolerance
+
+from .dependence import Dependence, Row, as_points, beside_borders
+from .rounding import is_inexact
+from .scope import UNDEFINED, Scope, StepFailure
+from .values import is_numeric
+
+_TRIES, _ROWS, _FEWEST = 600, 36, 8
+_EQUAL = Q(1, 10**20)  # logs and exponentials have 40 digits, and a difference of large ones has fewer
+_MOST_ROOM = Q(1, 50)  # of a value, for constants that are given to the stated places
+
+
+class Point(NamedTuple):
+    fresh: Scope  # the values that are varied
+    named: Scope  # all that a formula may use
+    right: Numbers
+
+
+class NoKey(Exception):
+    """Why a value cannot be asked for as a formula, and how to mend that."""
+
+
+class FormulaKey:
+    """For one convention and one set of the values that stay fixed. `written` is the author's own formula, if any."""
+
+    def __init__(self, dependence: Dependence, values: Scope, places: int, written: Term | None) -> None:
+        self.dependence, self.values, self.places = dependence, values, places
+        self.lengths = dependence.lengths(values)
+        tried = islice(dependence.fresh_rows(values, Random(0)), _TRIES)
+        found = list(islice(filter(self._is_defined, tried), _ROWS))
+        if len(found) < _FEWEST:
+            mend = "Say how to draw them, as in of: {y: 'choice(0, 1)', F: 'integers(-30, 30) / 10'}."
+            raise NoKey("has no value for most fresh values of its names", mend)
+        branch_of = self._branches(written, found)
+        found += beside_borders(found, branch_of, 4 * tolerance(places)) if branch_of else []
+        self.points = list(filter(None, map(self._point, as_points(found, self.lengths))))
+        self.usual_size = median(abs(rows(point.right)[0]) for point in self.points)
+        self.is_right = lru_cache(maxsize=4096)(self._is_right)
+        self.term = next(filter(self._is_right, self._traced(found) if written is None else [written]), None)
+
+    def _point(self, fresh: Scope) -> Point | None:
+        scope = self.dependence.at(fresh, self.values)
+        if not all(is_numeric(scope.get(name)) for name in (self.dependence.answer, *self.dependence.names)):
+            return None
+        return Point(fresh, {name: scope[name] for name in self.dependence.names}, scope[self.dependence.answer])
+
+    def _is_defined(self, row: Row) -> bool:
+        return len(row) == len(self.dependence.free) and bool(self._point(as_points([row], self.lengths)[0]))
+
+    def _calculate(self, traced: Scope) -> Numbers:
+        if not is_numeric(value := self.dependence.at(traced, self.values).get(self.dependence.answer)):
+            raise NoFormula
+        return value
+
+    def _branches(self, written: Term | None, found: Sequence[Row]) -> Callable[[Row], Hashable] | None:
+        """Tells which branch a row is on, if the formula has several. The steps decide, where they can be followed."""
+
+        def by_steps(row: Row) -> Hashable:
+            tests, term = follow(self._calculate, row, dict.fromkeys(self.lengths, 1))
+            return tuple(tests), branch(term, row)
+
+        def by_author(row: Row) -> Hashable:
+            return branch(written or "", self.dependence.at(row, self.values))
+
+        def guarded(find: Callable[[Row], Hashable]) -> Callable[[Row], Hashable]:
+            @cache
+            def cached(items: tuple[tuple[str, Q], ...]) -> Hashable:
+                with suppress(*UNDEFINED, NoFormula):
+                    return find(dict(items))
+                return None
+
+            return lambda row: cached(tuple(row.items()))
+
+        with suppress(*UNDEFINED, NoFormula, StepFailure):
+            tests, term = follow(self._calculate, found[0], dict.fromkeys(self.lengths, 1))
+            return guarded(by_steps) if tests or uses(term, SWITCHES) else None
+        return guarded(by_author) if written is not None and uses(written, SWITCHES) else None
+
+    def _traced(self, found: Sequence[Row]) -> Iterable[Term]:
+        """As a formula for one row, and failing that with sums over the rows."""
+        # Where all the names are equal there is often a corner, which the key should cover though no answer need.
+        level = dict.fromkeys(found[0], next(iter(found[0].values())))
+        for length in (1, MANY_ROWS) if self.lengths else (1,):
+            lengths = dict.fromkeys(self.lengths, length)
+            points = as_points([*found, *[level] * self._is_defined(level)] if length == 1 else found, lengths)
+            with suppress(*UNDEFINED, NoFormula, StepFailure):
+                yield trace(self._calculate, points if length == 1 else points[:3], lengths)
+
+    def _is_right(self, term: Term) -> bool:
+        return self.agrees(term, (point.right for point in self.points))
+
+    def value_of(self, term: Term, point: Point) -> Numbers | None:
+        try:
+            return evaluate(term, point.named)
+        except ArithmeticError:
+            return None
+
+    def agrees_at(self, term: Term, point: Point, expected: Numbers) -> bool:
+        """A constant that is given to the stated places, such as 0.69 for ln 2, may be off by its rounding."""
+        if (value := self.value_of(term, point)) is None:
+            return False
+        if all(abs(gap) <= _EQUAL * (1 + abs(size)) for gap, size in _gaps(value, expected)):
+            return True
+        if not (rounded := _rounded_constants(term, self.places)):
+            return False
+        with suppress(ArithmeticError):
+            return all(
+                abs(plain(gap))
+                <= min(
+                    1.05 * sum(map(abs, getattr(gap, "moves", {}).values())),
+                    _MOST_ROOM * max(abs(size), self.usual_size),
+                )
+                for gap, size in _gaps(evaluate(term, {**point.named, **rounded}), expected)
+            )
+        return False
+
+    def is_undefined(self, term: Term) -> bool:
+        return all(self.value_of(term, point) is None for point in self.points)
+
+    def factor_of(self, term: Term) -> Q | None:
+        """How many times the right formula this one is, if it is a multiple."""
+        largest = max(self.points, key=lambda point: abs(rows(point.right)[0]))
+        if (value := self.value_of(term, largest)) is None or not rows(value)[0] or not rows(largest.right)[0]:
+            return None
+        factor = simplest(rows(value)[0] / rows(largest.right)[0])
+        is_constant = len({rows(point.right)[0] for point in self.points}) == 1  # any number is then a multiple
+        fits = self.agrees(term, (point.right * factor for point in self.points))
+        return factor if fits and (factor == -1 or not is_constant) else None
+
+    def simplest_near(self, point: Point, term: Term) -> Point:
+        """A point with short numbers at which a wrong formula is still wrong, to show its author."""
+        for places in range(3):
+            short = {
+                name: shaped_like(own, (round_to(item, places) or item for item in rows(own)))
+                for name, own in point.fresh.items()
+            }
+            if (near := self._point(short)) and self._is_inside(near) and not self.agrees_at(term, near, near.right):
+                return near
+        return point
+
+    def _is_inside(self, near: Point) -> bool:
+        """Whether it is no corner, nor an end of the range that the names are drawn from."""
+        spans = {name: [item for point in self.points for item in rows(point.fresh[name])] for name in near.fresh}
+        inside = all(min(span) <= item <= max(span) for name, span in spans.items() for item in rows(near.fresh[name]))
+        return inside and not uses(self.term or "", SWITCHES)
+
+    def agrees(self, term: Term, expected: Iterable[Numbers | None]) -> bool:
+        """With a value for each point. A mistake has none where it does no harm, or where its formula has none."""
+        compared = False
+        for point, value in zip(self.points, expected):
+            if value is None and self.value_of(term, point) is None:
+                continue
+            if not self.agrees_at(term, point, point.right if value is None else value):
+                return False
+            compared |= value is not None
+        return compared
+
+
+def _gaps(value: Numbers, expected: Numbers) -> Iterable[tuple[Q, Q]]:
+    """A formula that is the same for every row stands for a whole vector."""
+    gaps = value - expected
+    return zip(rows(gaps), rows(expected + gaps * 0 if len(rows(expected)) == 1 < len(rows(gaps)) else expected))
+
+
+@lru_cache(maxsize=4096)
+def _rounded_constants(term: Term, places: int) -> dict[Q, Rough]:
+    found: dict[Q, Rough] = {}
+    for number in (own for own in walk(term) if isinstance(own, Q) and is_inexact(own, max(1, places - 1))):
+        typed = next((kept for kept in range(60) if not is_inexact(number, kept)), None)
+        found |= {number: Rough(number, {number: float(tolerance(typed))})} if typed else {}
+    return found
