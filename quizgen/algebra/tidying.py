@@ -28,17 +28,24 @@ def tidy(term: Term) -> Term:
 @lru_cache(maxsize=4096)
 def shortest(term: Term) -> Term:
     """Tidy, and with each sum's common factors taken out and its brackets opened, where that makes it shorter."""
-    term = tidy(rebuilt(tidy(term), shortest))
-    if len(products := summands(term)) == 1 and products[0].number < 0:
+    products = summands(term := _shortened(tidy(term)))
+    if len(products) == 1 and products[0].number < 0 and min(products[0].powers.values(), default=0) < 0:
         # -(a - b)/c is better as (b - a)/c.
         (number, powers), sums = products[0], [base for base, power in products[0].powers.items() if power == 1]
         if difference := next((base for base in sums if isinstance(base, Op) and base.name == "-"), None):
             turned = {tidy(op("neg", base)) if base == difference else base: power for base, power in powers.items()}
             return multiplied(turned, -number)
+    return term
+
+
+def _shortened(term: Term) -> Term:
+    products = summands(term := tidy(rebuilt(term, _shortened)))
     if len(products) < 2:
         return term
     bases = dict.fromkeys(base for own in products for base in own.powers)
-    common = Product(ONE, {base: least for base in bases if (least := min(own.powers.get(base, ZERO) for own in products))})
+    common = Product(
+        ONE, {base: least for base in bases if (least := min(own.powers.get(base, ZERO) for own in products))}
+    )
     opened = _collected(piece for own in products for piece in _opened(_times(own, _raised(common, -ONE))))
     return min(term, tidy(op("*", multiplied(common.powers), added(opened))), key=lambda own: len(list(walk(own))))
 

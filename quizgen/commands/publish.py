@@ -14,8 +14,10 @@ from quizgen.errors import InputError
 from quizgen.files.keeping import check_replaceable, write_named
 from quizgen.generator import sheets
 from quizgen.platforms import PLATFORMS
+from quizgen.platforms.exports import by_hand, by_hand_advice
 from quizgen.renderer.layouts import Layouts, read_layouts
 from quizgen.renderer.views import check_texts
+from quizgen.store.issued import label
 from quizgen.store.manifest import MANIFEST, secret
 from quizgen.workers import Progress, each, silently
 
@@ -127,7 +129,12 @@ def export(
     bank = banks[one_of(to, banks, "--to")]
     job = _Publication(sources, out, bank.suffix, variants, seed, objectives, difficulties, layouts)
     pages, assignment = job.pages, job.assignment
-    problems, counts = job.convert("export", partial(bank.problem, pages, assignment), progress)
+
+    def convert(position: int, drawn: list[Variant]) -> tuple[object, list[str]]:
+        return bank.problem(pages, assignment, position, drawn), [label(position, part) for part in by_hand(drawn[0])]
+
+    converted, counts = job.convert("export", convert, progress)
+    problems, essays = [own for own, _ in converted], [name for _, names in converted for name in names]
     write_named(job.path, bank.file(pages, assignment, problems, secret(job.seed, "quiz")))
     picks = ["The assignment's picks are not exported: the file holds every problem."] if assignment.picks else []
-    return Published(job.path, counts, [*picks, *bank.advice(assignment)])
+    return Published(job.path, counts, [*picks, *by_hand_advice(to.title(), essays), *bank.advice(assignment)])

@@ -66,6 +66,7 @@ class Controls(NamedTuple):
     rule: str = ""  # how it is marked, where the sheet must say
     rounded: bool = False  # whether the sheet's rule on rounding applies
     units: str = ""  # a pattern for any that may follow a number
+    is_free: bool = False  # whether its box takes text that no platform can mark
     grammar: str = ""  # for the browser to read a formula with
     grid: tuple[tuple[str, ...], tuple[str, ...]] | None = None  # the names of a matrix's rows, and of its columns
 

@@ -211,7 +211,10 @@ class FormulaPart(Part):
     def controls(self, variant: Variant) -> Controls:
         rule = _RULE_OVER_ROWS if uses(self._key_term(variant), OVER_ROWS) else _RULE
         return Controls(
-            ("",), rule=rule.format(names=self._listed(variant)), grammar=grammar(self._vocabulary(variant))
+            ("",),
+            rule=rule.format(names=self._listed(variant)),
+            is_free=True,
+            grammar=grammar(self._vocabulary(variant)),
         )
 
     def worked_key(self, variant: Variant) -> WorkedKey:

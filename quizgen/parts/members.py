@@ -132,12 +132,12 @@ class SetPart(Part):
 
     def _options(self, variant: Variant) -> tuple[tuple[str, str], ...]:
         names = self._rows(variant)
-        return (*((name, "" if self.labels else f"Row {name}") for name in names), (NONE, "No row")) if names else ()
+        return tuple((name, "") for name in (*names, NONE)) if names else ()
 
     def controls(self, variant: Variant) -> Controls:
         if options := self._options(variant):
             return Controls(options=options, several=True, rule=_ROWS_RULE)
-        return Controls(("",), rule=_LIST_RULE, rounded=type_of(variant.values[self.answer]) is VECTOR)
+        return Controls(("",), rule=_LIST_RULE, rounded=type_of(variant.values[self.answer]) is VECTOR, is_free=True)
 
     def worked_key(self, variant: Variant) -> WorkedKey:
         return WorkedKey(self._shown(self._right(variant)))

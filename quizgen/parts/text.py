@@ -75,7 +75,7 @@ class TextPart(Part):
         return [False]
 
     def controls(self, variant: Variant) -> Controls:
-        return Controls(("",), rule=_RULE)
+        return Controls(("",), rule=_RULE, is_free=True)
 
     def worked_key(self, variant: Variant) -> WorkedKey:
         lines: list[Any] = [

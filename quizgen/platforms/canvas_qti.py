@@ -6,7 +6,8 @@ from typing import Any
 
 from quizgen.authoring.assignment import Assignment
 from quizgen.boosting.exact import ZERO
-from quizgen.engine.blanks import NumberBlank
+from quizgen.engine.blanks import ChoiceBlank, NumberBlank
+from quizgen.engine.rounding import places_for
 from quizgen.engine.variant import Variant
 from quizgen.errors import InputError
 from quizgen.files.archives import zip_bytes
@@ -14,7 +15,7 @@ from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.views import question, solution
 from quizgen.steps.notation import decimal
 
-from .exports import Images, blanks_of, decimals_rule, number, pays_for_mistakes
+from .exports import Images, blanks_of, by_hand, decimals_rule, number, pays_for_mistakes
 
 _MOST_PLACES = 4  # older versions of Canvas round what students type to four
 Groups = tuple[list[dict[str, Any]], dict[str, bytes]]  # one problem's groups of items, and their images
@@ -39,19 +40,23 @@ class QtiZip:
 
     def problem(self, layouts: Layouts, assignment: Assignment, position: int, variants: Sequence[Variant]) -> Groups:
         image, problem = Images(layouts, "%24IMS-CC-FILEBASE%24/images/"), assignment.problems[position]
-        if problem.places > _MOST_PLACES:
-            cause = f"asks for {problem.places} places, and Canvas marks at most {_MOST_PLACES}"
+        numeric = [part for part in problem.parts if part.has_number_key]
+        needed = (places_for(part, own.values[part.answer]) for part in numeric for own in variants)
+        if (places := max(needed, default=0)) > _MOST_PLACES:
+            cause = f"asks for {places} places, and Canvas marks at most {_MOST_PLACES}"
             raise InputError(cause, "Lower places.", problem.file)
         groups: dict[tuple[int, int], dict[str, Any]] = {}
         for variant in variants:
             asked, worked = question(variant, position), solution(variant)
             for part, ask in zip(problem.parts, asked.parts):
                 content = {"parts": asked.parts[: part.index + 1], "image": image}
-                whole, blanks = part is problem.parts[-1], blanks_of(variant, part, "Canvas")
+                is_essay = part in by_hand(variant)
+                whole, blanks = part is problem.parts[-1], [None] if is_essay else blanks_of(variant, part, "Canvas")
                 common = {
                     "feedback": layouts.render("platforms/solution.html", solution=worked, whole=whole, **content),
                     "text": layouts.render("platforms/canvas-question.html", question=asked, **content),
                     "ask": ask,
+                    "is_essay": is_essay,
                     "rule": decimals_rule(problem.places),
                 }
                 for at, (field, blank) in enumerate(zip(ask.fields or [""], blanks)):
@@ -60,7 +65,7 @@ class QtiZip:
                         item["ranges"] = [
                             tuple(map(number, (own.centre, *own.ends))) for own in dict.fromkeys(blank.accepted)
                         ]
-                    else:
+                    elif isinstance(blank, ChoiceBlank):
                         item["right"] = blank.right
                     title = f"{ask.label} {problem.title}{f' ({field})' if field else ''}"
                     group = {"title": title, "points": decimal(part.points / len(blanks), 4), "variants": []}

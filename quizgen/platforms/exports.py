@@ -7,6 +7,7 @@ from quizgen.boosting.exact import Q
 from quizgen.engine.blanks import Blank
 from quizgen.engine.part import Part
 from quizgen.engine.variant import Variant
+from quizgen.errors import listed
 from quizgen.renderer.figures import Panel
 from quizgen.renderer.layouts import Layouts
 from quizgen.steps.notation import decimal
@@ -16,6 +17,19 @@ def blanks_of(variant: Variant, part: Part, platform: str) -> Sequence[Blank]:
     if blanks := part.blanks(variant):
         return blanks
     raise part.place.error(f"{platform} has no question like part {part.letter}", "Leave this problem out.")
+
+
+def by_hand(variant: Variant) -> list[Part]:
+    """The parts that go out as essay questions."""
+    return [part for part in variant.problem.parts if part.controls(variant).is_free]
+
+
+def by_hand_advice(platform: str, labels: Sequence[str]) -> list[str]:
+    sentence = (
+        f"{platform} cannot mark a formula, a typed set or a written answer, so these are essay questions with their "
+        f"own numbers, for you to mark by hand against the key in their feedback: {listed(labels, 200)}."
+    )
+    return [sentence] if labels else []
 
 
 def pays_for_mistakes(assignment: Assignment) -> bool:

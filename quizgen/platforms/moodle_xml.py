@@ -21,7 +21,7 @@ from quizgen.renderer.views import question, solution
 from quizgen.steps.notation import decimal
 
 from .credits import Alternative, Credits
-from .exports import Images, blanks_of, decimals_rule, number, pays_for_mistakes
+from .exports import Images, blanks_of, by_hand, decimals_rule, number, pays_for_mistakes
 
 _BLANK = "\ue001"  # holds a blank's place while the text around it is made safe
 
@@ -59,7 +59,7 @@ def _multichoice(blank: ChoiceBlank, shares: list[Q]) -> str:
     # The letter comes first, so an option that starts with = or % is not read as credit.
     alternatives = [
         ("=" if at in blank.right else _credit(share) if share else "")
-        + _inside_blank(f"{letter}: {text}")
+        + _inside_blank(f"{letter}: {text}" if text else f"\u200b{letter}")
         + whys.get(at, "")
         for at, ((letter, text), share) in enumerate(zip(blank.options, shares))
     ]
@@ -73,9 +73,9 @@ def _part_blanks(variant: Variant, part: Part, credit: Credit) -> list[str]:
     return [_multichoice(blank, credits.of_options(blank)) for blank in blanks if isinstance(blank, ChoiceBlank)]
 
 
-def _cloze_blanks(variant: Variant, credit: Credit) -> list[str]:
+def _cloze_blanks(variant: Variant, parts: Sequence[Part], credit: Credit) -> list[str]:
     """Each has a weight: a whole number, in proportion to its points."""
-    by_part = [(part, _part_blanks(variant, part, credit)) for part in variant.problem.parts]
+    by_part = [(part, _part_blanks(variant, part, credit)) for part in parts]
     shares = [(part.points / len(blanks), blank) for part, blanks in by_part for blank in blanks]
     scale = math.lcm(*(share.denominator for share, _ in shares))
     return [f"{{{int(share * scale)}:{blank}}}" for share, blank in shares]
@@ -86,10 +86,14 @@ def _files(images: Images) -> dict[str, str]:
 
 
 def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]:
-    asked, blanks = question(variant), _cloze_blanks(variant, credit)
+    essays = [part.letter for part in by_hand(variant)]
+    asked = question(variant)
+    blanks = _cloze_blanks(variant, [part for part in variant.problem.parts if part.letter not in essays], credit)
     own, worked = Images(layouts, "@@PLUGINFILE@@/"), Images(layouts, "@@PLUGINFILE@@/")
     rule = decimals_rule(variant.problem.places) if asked.rounding else ""
-    text = layouts.render("platforms/moodle-question.html", question=asked, blank=Markup(_BLANK), rule=rule, image=own)
+    text = layouts.render(
+        "platforms/moodle-question.html", question=asked, essays=essays, blank=Markup(_BLANK), rule=rule, image=own
+    )
     # Anything in the author's text that looks like a blank must stay text.
     first, *rest = re.sub(r"\{(?=\d*:|#\d)", "&#123;", text).split(_BLANK)
     return {
@@ -102,8 +106,25 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
     }
 
 
+def _essay(layouts: Layouts, variant: Variant, part: Part) -> dict[str, Any]:
+    asked, own, worked = question(variant), Images(layouts, "@@PLUGINFILE@@/"), Images(layouts, "@@PLUGINFILE@@/")
+    parts = asked.parts[: part.index + 1]
+    return {
+        "points": decimal(part.points, 4),
+        "text": layouts.render("platforms/canvas-question.html", question=asked, parts=parts, image=own),
+        "files": _files(own),
+        "feedback": layouts.render(
+            "platforms/solution.html", parts=parts, solution=solution(variant), whole=False, image=worked
+        ),
+        "feedback_files": {},
+    }
+
+
 class MoodleXml:
-    """A category for each problem, a cloze question for each variant, a blank for each component."""
+    """A category for each problem, a cloze question for each variant, a blank for each component.
+
+    A part that no blank can mark has a category of essay questions beside it.
+    """
 
     suffix = "-moodle.xml"
 
@@ -124,12 +145,17 @@ class MoodleXml:
 
     def problem(self, layouts: Layouts, assignment: Assignment, position: int, variants: Sequence[Variant]) -> Any:
         title = assignment.problems[position].title
-        names = assignment.title, f"{position + 1} {title}"
-        return {
-            "path": "/".join(name.strip("/$ ").replace("/", "//") for name in names),
-            "title": title,
-            "questions": [_cloze(layouts, variant, assignment.credit) for variant in variants],
-        }
+        essays = by_hand(variants[0])
+
+        def category(suffix: str, kind: str, questions: list[dict[str, Any]]) -> dict[str, Any]:
+            names = assignment.title, f"{position + 1}{suffix} {title}"
+            path = "/".join(name.strip("/$ ").replace("/", "//") for name in names)
+            return {"path": path, "title": title, "kind": kind, "questions": questions}
+
+        found = [category(part.letter, "essay", [_essay(layouts, own, part) for own in variants]) for part in essays]
+        if len(essays) < len(variants[0].problem.parts):
+            found.insert(0, category("", "cloze", [_cloze(layouts, own, assignment.credit) for own in variants]))
+        return found
 
     def file(self, layouts: Layouts, assignment: Assignment, problems: Sequence[Any], stamp: str) -> bytes:
-        return layouts.render("platforms/moodle.xml", categories=problems).encode()
+        return layouts.render("platforms/moodle.xml", categories=[own for some in problems for own in some]).encode()

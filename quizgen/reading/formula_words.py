@@ -106,9 +106,7 @@ class Vocabulary(NamedTuple):
 
 
 def _plain(text: str) -> str:
-    text = plain_characters(
-        re.sub("[ᵢ₀-₉]+", r"_\g<0>", re.sub("(?<=log)(?=[₀-₉])", " ", text)).replace("log _", "log_")
-    )
+    text = plain_characters(re.sub("(?<!log)(?<![ᵢ₀-₉])[ᵢ₀-₉]+", r"_\g<0>", text))
     text = "".join(_LETTERS.get(letter, letter) for letter in text)
     for pattern, replacement in REWRITES:
         text = re.sub(pattern, replacement, text)
