@@ -1,6 +1,6 @@
 """One value of a problem as a function of some of its names: its value for fresh ones, and where to try it."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -22,21 +22,25 @@ _SEGMENTS = 6
 
 
 class Dependence:
-    """`draws` holds the author's own way to draw any of the names. One that follows from the others is not varied."""
+    """`draws` holds the author's own way to draw any of the names. A name that is only another form of the
+    others, as p is of F, follows them and is not varied."""
 
     def __init__(self, problem: Problem, answer: str, names: Sequence[str], draws: Mapping[str, Run]) -> None:
         self.problem, self.answer, self.names, self.draws = problem, answer, names, draws
-        self.free = [name for name in names if self._sources(name).isdisjoint(names)]
+        # Those that the answer reads are varied apart, even where the template works one out from another.
+        read = self._sources(answer, names)
+        links = {name: self._sources(name, names).intersection(names) for name in names}
+        self.free = [name for name in names if (links[name] <= read if name in read else not links[name])]
         # A probability gives back the score behind it.
         calls = {name: call for name in self.free if (call := problem.nodes[name].call) and call.step.inverse}
         self._behind = {call.sources[0]: (name, call.step.inverse) for name, call in calls.items()}
         self._samplers: dict[Convention, dict[str, Sampler]] = {}
 
-    def _sources(self, name: str) -> set[str]:
-        """All that a name is worked out from."""
+    def _sources(self, name: str, ends: Collection[str] = ()) -> set[str]:
+        """All that a name is worked out from, looking no further back than some names."""
         found = {name}
         for node in reversed(self.problem.nodes.values()):
-            if node.name in found and not node.random:
+            if node.name in found and not node.random and (node.name == name or node.name not in ends):
                 found |= node.needs
         return found - {name}
 
@@ -44,7 +48,7 @@ class Dependence:
     def plan(self) -> list[Node]:
         """What must be worked again once the names have fresh values."""
         wanted = {self.answer, *self.names}.union(*(mistake.reads for mistake in self.problem.mistakes))
-        wanted = wanted.union(*map(self._sources, wanted))
+        wanted = wanted.union(*(self._sources(name, self.free) for name in wanted.difference(self.free)))
         stale, nodes = {*self.free, *self._behind}, []
         for node in self.problem.nodes.values():
             if node.name in wanted - stale and not node.random and not stale.isdisjoint(node.needs):
@@ -55,7 +59,7 @@ class Dependence:
     @cached_property
     def route(self) -> list[Node]:
         """The part of that which leads to the answer."""
-        return [node for node in self.plan if node.name in self._sources(self.answer) | {self.answer}]
+        return [node for node in self.plan if node.name in self._sources(self.answer, self.free) | {self.answer}]
 
     @cached_property
     def fixed(self) -> list[str]:

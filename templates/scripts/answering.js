@@ -1,4 +1,6 @@
 {# All that `answerForm` needs. #}
+{% include "scripts/spelling.js" %}
 {% include "scripts/reader.js" %}
+{% include "scripts/formula.js" %}
 {% include "scripts/readings.js" %}
 {% include "scripts/form.js" %}

@@ -1,11 +1,6 @@
 // Reads one typed number as quizgen/reading does. tests/test_practice_agrees.py holds both to the same readings.
 // readNumber gives every honest value of the text, and none if it cannot be read.
 const readNumber = (() => {
-  const SIGNS = {
-    "-": "−‐‑‒–—―﹣➖", "*": "×·⋅∙∗✕", "/": "÷⁄∕", "=": "≈≃≅~≐→", "'": "’‘`ʼ٬", ".": "٫。", ",": "،、", "%": "٪",
-    "(": "[{⟨〈【", ")": "]}⟩〉】", sqrt: "√", "": '$€£¥₹"“”\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u061c',
-  };
-  const PLAIN = new Map(Object.entries(SIGNS).flatMap(([plain, signs]) => [...signs].map((sign) => [sign, plain])));
   const TEX = [
     [/\\(?:left|right|displaystyle|allowbreak|boxed|text|mathrm|[()[\]!])/g, ""],
     [/\\[dt]?frac *(\d) *(\d)/g, "\\frac{$1}{$2}"],
@@ -19,22 +14,10 @@ const readNumber = (() => {
   const DATE = new RegExp(`^(?:(?:19|20)\\d\\d([-/.])\\d\\d?\\1\\d\\d?|${DAY}([-/.])${DAY}\\2(?:19|20)\\d\\d|${DAY}([/.])${DAY}\\3\\d\\d)$`);
   const FUNCTIONS = new Map([["ln", Math.log], ["log", Math.log], ["exp", Math.exp], ["sqrt", Math.sqrt]]);
 
-  // Unicode keeps each script's digits together, from zero to nine.
-  function digitValue(digit) {
-    let value = 0;
-    while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - value - 1))) value++;
-    return value % 10;
-  }
-
   function normalise(text) {
-    text = text
-      .replace(/(?<=log)[₀-₉]+/gi, "_($&)")
-      .replace(/[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+(?![⁰¹²³⁴⁵⁶⁷⁸⁹]*[⁄/][₀-₉])/g, "^($&)")
-      .replace(/(\d*) ?([¼-¾⅐-⅞]|[⁰¹²³⁴⁵⁶⁷⁸⁹]+[⁄/][₀-₉]+)/g, (_, whole, part) => (whole ? `${whole} ${part}` : ` (${part})`))
-      .normalize("NFKC").replace(/(?!\d)\p{Nd}/gu, digitValue).toLowerCase();
+    text = plainCharacters(text).toLowerCase();
     for (const [pattern, replacement] of TEX) text = text.replace(pattern, replacement);
-    text = [...text].map((sign) => PLAIN.get(sign) ?? sign).join("").replaceAll("**", "^").trim().replace(/^'/, "");
-    text = text.replace(/log(?:_(\d+)|(\d+)(?=\(| +\d))/g, "log_($1$2)");
+    text = plainSigns(text).replace(/log(?:_(\d+)|(\d+)(?=\(| +\d))/g, "log_($1$2)");
     return text.replace(WORDS, "").trim().replace(/(?<!\.)\.$|\.\.\.$/, "").trim();
   }
 

@@ -12,4 +12,8 @@ const READINGS = {
     });
     return { words: `Read as ${shown.join(" or ")}` };
   },
+  formula(text, { grammar }) {
+    const { trees, cause } = formulas.read(text, JSON.parse(grammar));
+    return cause ? { words: cause, unreadable: true } : { words: `Read as ${trees.map((tree) => formulas.text(tree)).join(" or as ")}` };
+  },
 };
