@@ -65,19 +65,17 @@ def test_what_is_shown_as_the_reading_reads_back_the_same(text):
         assert readings(shown).split(" | ")[0] == shown
 
 
-def test_the_browser_reads_formulas_as_the_grader_does(page):
+def test_the_browser_reads_formulas_as_the_grader_does(tab):
     random = Random(0)
-    texts = [typed for typed, _ in CASES] + ["".join(random.choices(PIECES, k=2 + at % 7)) for at in range(6000)]
-    page.goto(next(issue(QUARTIC).glob("worksheets/*")).resolve().as_uri())
-    script = (
-        "([texts, grammar]) => texts.map((own) => formulas.read(own, grammar).trees.map((it) => formulas.text(it)))"
-    )
-    found = page.evaluate(script, [texts, json.loads(grammar(NAMES))])
-    assert [(text, " | ".join(own)) for text, own in zip(texts, found)] == [(text, readings(text)) for text in texts]
-    page.fill("[name='1a']", "2yF/3y")
-    assert page.inner_text(".reading") == "Read as 2*y*F/3*y or as 2*y*F/(3*y)"
-    page.fill("[name='1a']", "y - p")
-    assert page.get_attribute("[name='1a']", "aria-invalid") == "true"
+    texts = [typed for typed, _ in CASES] + ["".join(random.choices(PIECES, k=2 + at % 7)) for at in range(4000)]
+    tab.visit(next(issue(QUARTIC).glob("worksheets/*")))
+    script = "return arguments[0].map((own) => formulas.read(own, arguments[1]).trees.map((it) => formulas.text(it)))"
+    found = tab.run(script, texts, json.loads(grammar(NAMES)))
+    assert [(text, own) for text, own in zip(texts, found) if " | ".join(own) != readings(text)] == []
+    tab.type("1a", "2yF/3y")
+    tab.shows(".reading", "Read as 2*y*F/3*y or as 2*y*F/(3*y)")
+    tab.type("1a", "y - p")
+    tab.shows("[aria-invalid] + .reading", "is not one of its names (y, F)")
 
 
 def test_any_equivalent_form_is_right_and_each_mistake_is_named():

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 _NEARBY_UNITS, _NEARBY_SHARE = 12, 0.03  # of the last place, and of the number; rounding seldom moves an answer more
 
 
-def reach(number: float, places: int) -> float:
-    return _NEARBY_UNITS * 10.0**-places + abs(number) * _NEARBY_SHARE
+def reach(number: float, places: int, part: Part) -> float:
+    share = max(_NEARBY_SHARE, 2 * float(part.relative)) if part.relative else _NEARBY_SHARE
+    return _NEARBY_UNITS * 10.0 ** -min(places, part.places) + abs(number) * share
 
 
 class Scenario:

@@ -50,6 +50,7 @@ def clashes(variant: Variant, mistakes: Iterable[Mistake] | None = None, room: b
     for node in problem.worked:
         if (
             node.call
+            and not any(part.answer == node.name and part.tied_with(values) for part in problem.parts)
             and (tied := node.call.step.is_tied)
             and tied(node.call.convention(values), *node.call.arguments(values))
         ):

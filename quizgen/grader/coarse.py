@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from quizgen.boosting.exact import Q, cut_to, round_to, rows
+from quizgen.engine.part import Part
+from quizgen.engine.problem import Problem
 from quizgen.engine.rounding import Pen, Working, is_inexact, near
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.values import is_numeric
 
+from . import wording
 from .script import Answer
 from .slips import chance
 
@@ -79,3 +82,8 @@ def _pens_on_the_way(answer: Answer, scenario: Scenario, pens: list[Pen]) -> Ite
     yield from pens
     if chance(answer, scenario) * len(singles) <= _LUCK:
         yield from singles
+
+
+def why_too_coarse(problem: Problem, part: Part) -> str:
+    sentence = wording.ROUNDED_TOO_FAR if problem.steps_may_be_rounded else wording.ROUNDED_ON_THE_WAY
+    return wording.BEYOND_TOLERANCE if part.relative else sentence.format(places=part.places)

@@ -22,7 +22,7 @@ from quizgen.steps.sentences import tolerance
 from quizgen.store.issued import store
 
 from . import wording
-from .coarse import coarse_pens, is_coarse, single_pens
+from .coarse import coarse_pens, is_coarse, single_pens, why_too_coarse
 from .hypotheses import may_be_named
 from .marking import mark_item
 from .marks import RIGHT, WRONG, Reasons
@@ -68,14 +68,14 @@ def _mistakes(right: Scenario, credit: Credit) -> Iterator[Case]:
         ranges = Scenario(variant, part, mistake.replaced, {}, values=values).ranges
         if ranges == right.ranges:
             continue
-        boxes = [[_nearby(own, centre, variant) for own in some] for centre, *some in zip(rows(value), *ranges)]
+        boxes = [[_nearby(own, centre, right) for own in some] for centre, *some in zip(rows(value), *ranges)]
         why, pays = reason(variant, mistake, part, values), bool(credit.for_mistake(mistake))
         yield Case(_CORE if mistake.core or few else _RARE, boxes, mistake.names, why, pays, filled=min(2, length))
 
 
-def _nearby(own: Range, centre: Q, variant: Variant) -> Range:
+def _nearby(own: Range, centre: Q, right: Scenario) -> Range:
     """The grader tries a mistake only on answers that come near its exact value."""
-    most = Q(reach(float(centre), variant.problem.places))
+    most = Q(reach(float(centre), right.variant.problem.places, right.part))
     low, high = max(own.ends[0], centre - most), min(own.ends[1], centre + most)
     return Range((low + high) / 2, (high - low) / 2)
 
@@ -83,7 +83,7 @@ def _nearby(own: Range, centre: Q, variant: Variant) -> Range:
 def _slips_of_the_pen(right: Scenario) -> Iterator[Case]:
     problem, values, key = right.variant.problem, right.values, rows(right.values[right.part.answer])
     if len(key) > 1:
-        flipped = [[Range(-own, tolerance(problem.places))] for own in key]
+        flipped = [[Range(-own, tolerance(right.part.places))] for own in key]
         yield Case(_ONE_SIGN, flipped, why=wording.ONE_SIGN, filled=2, among_right=True, most_missed=1)
     for name in (name for name in problem.visible if name in problem.given and type_of(values[name]) is VECTOR):
         if len(column := rows(values[name])) == len(key) and any(right.fits(column)):
@@ -106,7 +106,11 @@ class _Roundings:
     def __init__(self, right: Scenario, credit: Credit) -> None:
         self.right, self.variant, self.values, own = right, right.variant, right.values, right.working
         self.working: Any = _Remembering(own.nodes, own.places, cache(own.with_pen), cache(own.written))
-        self.key, self.places, self.pays = rows(self.values[right.part.answer]), own.places, credit.for_name(ROUNDING)
+        self.key, self.places, self.pays = (
+            rows(self.values[right.part.answer]),
+            right.part.places,
+            credit.for_name(ROUNDING),
+        )
         self.is_coarse = cache(self._is_coarse)
 
     def _is_coarse(self, numbers: tuple[Q, ...]) -> bool | None:
@@ -117,9 +121,7 @@ class _Roundings:
         return is_coarse(answer, self, habit=False)  # type: ignore[arg-type]
 
     def _case(self, rank: int, boxes: list[list[Range]], among_right: bool = False) -> Case:
-        problem = self.variant.problem
-        why = wording.ROUNDED_TOO_FAR if problem.steps_may_be_rounded else wording.ROUNDED_ON_THE_WAY
-        told = (ROUNDING,), why.format(places=self.places), bool(self.pays)
+        told = (ROUNDING,), why_too_coarse(self.variant.problem, self.right.part), bool(self.pays)
         return Case(rank, boxes, *told, among_right=among_right, varied=True)
 
     def cases(self) -> Iterator[Case]:

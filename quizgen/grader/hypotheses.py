@@ -11,7 +11,7 @@ from quizgen.engine.problem import Mistake, Problem
 from quizgen.engine.rounding import near
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import Run
-from quizgen.engine.values import CONDITIONS, VECTOR, type_of
+from quizgen.engine.values import VECTOR, type_of
 from quizgen.steps.mistakes import DECIDING, ROUNDING
 
 from . import slips, wording

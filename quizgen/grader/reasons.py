@@ -11,6 +11,7 @@ from quizgen.steps.notation import equals
 from quizgen.store.issued import label
 
 from . import wording
+from .coarse import why_too_coarse
 from .follow_through import flaw_of, wrong_sources
 from .marks import BLANK, CARRIED, WRONG
 from .script import Answer, Script
@@ -72,8 +73,7 @@ class Explainer:
         if answer.copied_from:
             return [wording.COPIED_COLUMN.format(symbol=self.problem.symbols[answer.copied_from])]
         if answer.rounded_too_far:
-            sentence = wording.ROUNDED_TOO_FAR if self.problem.steps_may_be_rounded else wording.ROUNDED_ON_THE_WAY
-            return [wording.BEYOND_TOLERANCE if answer.part.relative else sentence.format(places=answer.part.places)]
+            return [why_too_coarse(self.problem, answer.part)]
         if slip := answer.slip:
             return [slip.described if self.solutions or not slip.gives_key_away else summary(slip.name)]
         return []

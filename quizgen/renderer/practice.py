@@ -48,7 +48,7 @@ def _check(variant: Variant, part: Part, foresight: Foresight) -> dict[str, Any]
     """`judge` names one of the functions in judges.js, and the rest is what that needs."""
     if part.rubric:
         return {"judge": "rubric"}
-    if (controls := part.controls(variant)).rounded:
+    if (controls := part.controls(variant)).rounded and part.has_number_key:
         accepted, cases = foresight.numbers(variant, part)
         found = {"accepted": _ends(accepted), "cases": list(map(_case, cases))}
         return {"judge": "numbers", "units": controls.units, **found}
