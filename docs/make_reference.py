@@ -19,6 +19,7 @@ TOPICS = {
     "quantiles": ("order", "quantile"),
     "at_zero": ("corner", "absolute"),
     "class_hessian": ("class-hessian", "squared"),
+    "leaves": ("leaf", "(y - F)**4"),
     "equal_gain": ("prune", "squared"),
 }
 

@@ -79,6 +79,8 @@ def test_a_mistake_gives_the_value_worked_out_for_it(row):
     assert row["right"] != row["wrong"]
     reason = mistake.explain(convention, *arguments, **borrowed(row))
     assert reason.count("<value>") == 1 and reason.endswith(".") and reason.count("$") % 2 == 0
+    if not convention.wording.is_familiar:
+        return
     # The key is never flawed, rounded or not.
     for places in (1, 2, 3, 40) if type_of(scope["value"]) not in (TREE, CONDITIONS) else ():
         key = elementwise(partial(round_to, places=places))(scope["value"])

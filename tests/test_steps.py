@@ -14,7 +14,7 @@ from quizgen.boosting.trees import Branch, Features, Tree
 from quizgen.engine.values import MATRIX, NUMBER, VECTOR, type_of
 from quizgen.steps import LIBRARY, core
 from quizgen.steps.convention import CHOICES, Convention, changed
-from quizgen.steps.mistakes import BY_KIND, INVERTED, ROUNDING, SLIPS, SUMMARIES
+from quizgen.steps.mistakes import BY_KIND, INVERTED, RESTATED, ROUNDING, SLIPS, SUMMARIES
 from quizgen.steps.model import EARLIER_UPDATE, Step
 from quizgen.steps.sentences import sentence
 
@@ -229,7 +229,7 @@ def test_chosen_and_counted_values_are_discrete():
 
 def test_every_summary_is_of_a_known_mistake_and_reads_differently():
     names = {name for step in LIBRARY.values() for mistake in step.mistakes for name in mistake.names}
-    assert set(SUMMARIES) - names == {ROUNDING, INVERTED, *SLIPS, "training-curve"}
+    assert set(SUMMARIES) - names == {ROUNDING, INVERTED, RESTATED, *SLIPS, "training-curve"}
     assert names >= BY_KIND
     assert len(set(SUMMARIES.values())) == len(SUMMARIES)
 

@@ -100,7 +100,7 @@ def _check_problem(problem: Problem, count: int) -> Checked:
         check_texts(variant)
         shown, worked = question(variant), solution(variant)
         if len(dealt) <= _TYPESET:
-            Layouts().render("practice-problem.html", question=shown, solution=worked)
+            Layouts().render("practice-problem.html", question=shown, solution=worked, rubrics=[()] * len(shown.parts))
     result.kept = (len(dealt) + dealer.duplicates + bool(result.counted)) / dealer.drawer.attempts
     if not result.counted:
         # Among n draws from N variants, about n^2 / 2N are repeats; none at all puts N above n^2 / 6, 19 times in 20.

@@ -72,8 +72,8 @@ def _relative(source: Any, loader: Loader) -> Q:
 
 
 @lru_cache(maxsize=65536)
-def _printed(part: Part, key: str) -> str:
-    return plain(_numbers(key), places_for(part, _numbers(key)))
+def _printed(key: str, places: int) -> str:
+    return plain(_numbers(key), places)
 
 
 @lru_cache(maxsize=65536)
@@ -171,7 +171,7 @@ class NumberPart(Part):
         return encode(value)
 
     def printed_key(self, key: str, places: int) -> str:
-        return _printed(self, key)
+        return _printed(key, places_for(self, _numbers(key)) if self.relative else self.places)
 
     def read(self, text: str, variant: Variant) -> list[Reading]:
         return self.read_alone(text, self.stored_key(variant))

@@ -42,7 +42,9 @@ for _step, _sign, _of in ((negative_gradient, -1, "term"), (derivative, 1, "term
     for _slip, _reason in _BROKEN_RULES.items():
         _register(_step, _sign, _slip, _reason, _of, slip=_slip)
 for _step, _sign in ((negative_gradient, -1), (derivative, 1)):
-    _register(_step, _sign, "wrong-variable", "<value> differentiates with respect to $y$, not $F$.", "term", by="y")
+    _register(
+        _step, _sign, "differentiated-by-y", "<value> differentiates with respect to $y$, not $F$.", "term", by="y"
+    )
     _register(_step, 1, "loss-for-gradient", "<value> is the loss itself; differentiate it.", "term", by="")
     _step.mistake(
         "raw-residual",

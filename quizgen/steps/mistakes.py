@@ -207,6 +207,7 @@ SUMMARIES = {
     "power-kept": "A power is not lowered when it is differentiated.",
     "no-power-factor": "A power is lowered, but not multiplied by.",
     "no-product-rule": "A product or a quotient is differentiated factor by factor.",
+    "differentiated-by-y": "The derivative is taken with respect to the response, not the score.",
     "base-ignored": "A log or a power to another base is differentiated as if the base were e.",
     "gradient-for-hessian": "The first derivative stands where the second belongs.",
     "mean-for-minimum": "A mean stands where the constant with the least loss belongs.",
