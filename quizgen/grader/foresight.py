@@ -36,6 +36,10 @@ def _points(numbers: Sequence[Q]) -> list[list[Range]]:
     return [[Range(number, ZERO)] for number in numbers]
 
 
+def _holds(case: Case, numbers: Sequence[Q]) -> bool:
+    return all(any(own.holds(number) for own in box) for box, number in zip(case.boxes, numbers))
+
+
 class Foresight(NamedTuple):
     credit: Credit
 
@@ -128,29 +132,30 @@ class _Roundings:
         if self.variant.problem.nodes[self.right.part.answer].discrete:
             return
         pens, key = coarse_pens(self.places), self.key
-        alone = [
-            [own for own in {pen(centre) for pen in pens} if self.is_coarse((*key[:at], own, *key[at + 1 :]))]
-            for at, centre in enumerate(key)
-        ]
-        if any(alone):
-            yield self._case(_COARSE, [[Range(own, ZERO) for own in sorted(some)] for some in alone], among_right=True)
-        exactly = dict.fromkeys([tuple(map(pen, key)) for pen in pens if len(key) > 1], False)
+        alone = self._one_at_a_time(key, [list(map(pen, key)) for pen in pens])
+        regions = [self._case(_COARSE, alone, among_right=True)] if any(alone) else []
+        points = {tuple(map(pen, key)) for pen in pens if len(key) > 1}
         for worked, short in self._on_the_way(pens[1:]).items():
-            # A short number is weaker evidence than one with all its digits, so each is asked about by itself.
             in_full = tuple(round_to(own, self.places + 2) + Q(1, 10 ** (self.places + 3)) for own in worked)
-            asked = {own: self.is_coarse(own) for own in (in_full, *sorted(short))}
-            if is_covered := asked[in_full] is not False and any(asked.values()):
-                boxes = [[Range(own, tolerance(self.places))] for own in worked]
-                for written in (_points(own) for own in sorted(short) if asked[own] is not False):
-                    boxes = [[*first, *second] for first, second in zip(boxes, written)]
-                yield self._case(_COARSE, boxes)
-            rounded = tuple(round_to(own, self.places) for own in worked)
-            exactly |= {**dict.fromkeys(short - exactly.keys(), False), rounded: is_covered}
-        for numbers, is_covered in sorted(exactly.items()):
-            if (found := self.is_coarse(numbers)) and not is_covered:
-                yield self._case(_EXACTLY_COARSE, _points(numbers))
-            elif found is False and is_covered:
-                yield Case(_EXACTLY_COARSE, _points(numbers))
+            written = self._one_at_a_time(in_full, sorted(short))
+            if (found := self.is_coarse(in_full)) or (found is None and any(written)):
+                boxes = [[Range(own, tolerance(self.places)), *some] for own, some in zip(worked, written)]
+                regions.append(self._case(_COARSE, boxes))
+            points |= {*short, tuple(round_to(own, self.places) for own in worked)}
+        yield from regions
+        # A short number is weaker evidence than one with all its digits, so each is asked about by itself.
+        for numbers in sorted(points):
+            if (found := self.is_coarse(numbers)) is not None and found != any(_holds(own, numbers) for own in regions):
+                yield (
+                    self._case(_EXACTLY_COARSE, _points(numbers)) if found else Case(_EXACTLY_COARSE, _points(numbers))
+                )
+
+    def _one_at_a_time(self, answer: Sequence[Q], others: Sequence[Sequence[Q]]) -> list[list[Range]]:
+        """For each component, those of the other answers' numbers that are coarse when put in its place."""
+        return [
+            [Range(own, ZERO) for own in sorted(set(some)) if self.is_coarse((*answer[:at], own, *answer[at + 1 :]))]
+            for at, some in enumerate(zip(*others))
+        ]
 
     def _on_the_way(self, pens: list[Any]) -> dict[tuple[Q, ...], set[tuple[Q, ...]]]:
         """Each answer that coarse working leads to, and how the same pen would write that answer."""
