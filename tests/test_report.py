@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from simulation import class_with_copiers, deal_class
-from support import FIVE, UPDATE, UPDATE_KEY, exact, issue, items, read_rows, snapshot, write_rows
+from support import FIVE, UPDATE, UPDATE_KEY, exact, issue, items, read_rows, snapshot, write, write_rows
 
 import quizgen
 from quizgen.analysis.lookalikes import find_lookalikes
@@ -81,3 +81,75 @@ def test_in_simulation_copiers_are_found_and_honest_classes_are_left_alone():
     assert not any(
         find_lookalikes(issued, class_with_copiers(issued, dealt, seed, copiers=0)[0]) for seed in range(1, 9)
     )
+
+
+def report_page(folder):
+    return (folder / "grades/report.html").read_text(encoding="utf-8")
+
+
+def test_who_gives_names_in_order_addresses_to_copy_and_who_is_missing():
+    people = [
+        ["s001", "Zoe <Z>", "z@x.org"],
+        ["s002", "Émile", "e@x.org"],
+        ["s003", "Ann", ""],
+        ["s004", "Gone", "g@x.org"],
+    ]
+    folder = issue(UPDATE, roster=write_rows("roster.csv", [["student", "name", "email"], *people]))
+    grade(folder, [["", "8.5"]] * 3)
+    missing, taught = report_page(folder).split("Teach again")
+    assert "Gone (s004)" in missing and ">g@x.org</textarea>" in missing and "Gone" not in taught
+    assert "Ann (s003); Émile (s002); Zoe &lt;Z&gt; (s001)" in taught and ">e@x.org, z@x.org</textarea>" in taught
+
+
+def test_an_objective_counts_only_the_parts_that_test_it():
+    folder = quizgen.generate("stumps/one-round", "set", seed="s").folder
+    start, split, *_ = [*read_rows(folder / "answers.csv")[0].values()][1:]
+    assert dict(grade(folder, [[start, split, "", ""]]).report.mastery) == {"splits": 1, "leaves": 0, "updates": 0}
+    assert {name: own.percent for name, own in quizgen.term([folder], "term.csv").mastery.items()}["splits"] == 100
+    tagged = issue(UPDATE.replace("ask: 'Loss?'", "ask: 'Loss?', objectives: means"))
+    assert dict(grade(tagged, [["", "17/6"]]).report.mastery) == {"means": 1, "updates": 0}
+
+
+RIVALS = """
+    title: Rivals
+    draw: {a: 2, b: 5}
+    steps: {c: 10 * a, d: 10 * b}
+    mistakes: {doubled: {c: 2 * a, d: 2 * b}, squared: {c: a * a, d: b * b}, two-added: {c: a + 2, d: b + 2}}
+    parts: [{answer: c, ask: c}, {answer: d, ask: d}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ([[4, 50]] * 3, [("doubled or squared or two-added", 3, 0)]),
+        ([[4, 25]] * 3, [("squared", 3, 0)]),
+        ([[20, 10]] * 4 + [[4, 50]] * 2, [("doubled", 4, 2)]),
+        (
+            [[20, 10], [20, 7], [4, 50], [4, 50]],
+            [("doubled or squared or two-added", 2, 0), ("doubled", 1, 0), ("two-added", 1, 0)],
+        ),
+    ],
+)
+def test_an_answer_that_fits_three_mistakes_counts_once(answers, expected):
+    report = grade(issue(RIVALS, students=len(answers)), answers).report
+    assert [(own.name, len(own.students), len(own.perhaps)) for own in report.mistakes] == expected
+
+
+def test_with_picks_a_mistake_is_counted_among_those_who_had_the_problem():
+    write("a.yaml", UPDATE), write("b.yaml", RIVALS)
+    folder = quizgen.generate(
+        write("s.yaml", "title: S\npick: 1\nproblems: [a.yaml, b.yaml]"), "set", students=12
+    ).folder
+    rows = read_rows(folder / "answers.csv")
+    had = sum(bool(row["1b"]) for row in rows)
+    answers = [[row["student"], row["1b"] and "8.5", row["2a"]] for row in rows]
+    (mistake,) = quizgen.grade(folder, write_rows("in.csv", [["student", "1b", "2a"], *answers])).report.mistakes
+    assert len(mistake.students) == mistake.out_of == had < 12 and f">{had} of {had}<" in report_page(folder)
+
+
+def test_a_negative_discrimination_is_flagged_in_words():
+    folder = issue(UPDATE, students=30)
+    report = grade(folder, [["9, 9, 9", "17/6", "", ""]] * 15 + [[UPDATE_KEY[0], "", *UPDATE_KEY[2:]]] * 15).report
+    assert [part.flag for part in report.parts] == ["", "negative: check the key", "", ""]
+    assert report_page(folder).count('class="flag">negative') == 1

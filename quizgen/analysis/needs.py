@@ -7,7 +7,7 @@ from quizgen.engine.problem import Problem
 from quizgen.grader.marks import Result
 from quizgen.store.issued import IssuedSet
 
-from .report import objectives_of
+from .objectives import objectives_of, points_by_objective
 
 _MISTAKE_WEIGHT = 3.0  # a mistake that was made counts for more than an objective with every point lost
 _DISCOUNT = 0.25  # what is left of a need once one chosen problem covers it
@@ -28,8 +28,9 @@ def needs_of(issued: IssuedSet, result: Result) -> dict[str, float]:
             [result.marks[label] for label in issued.labels[item.problem] if result.marks],
         )
         lost = float(1 - sum(mark.points for mark in marks) / problem.points) if problem.points else 0.0
-        for need in (f"problem {problem.id}", *(f"objective {name}" for name in objectives_of(problem))):
-            needs[need] += lost
+        needs[f"problem {problem.id}"] += lost
+        for name, (earned, possible) in points_by_objective(problem, marks).items():
+            needs[f"objective {name}"] += float(1 - earned / possible)
         for name in {name for mark in marks for name in mark.mistakes}:
             needs[f"mistake {name}"] = _MISTAKE_WEIGHT
     return {need: weight for need, weight in needs.items() if weight > 0}

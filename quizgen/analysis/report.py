@@ -7,27 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from quizgen.engine.explanation import summary
 from quizgen.engine.problem import Problem
 from quizgen.engine.values import CATEGORY, NUMBER, decode, type_of
-from quizgen.grader.marks import BLANK, CARRIED, RIGHT, UNREADABLE, Result
+from quizgen.grader.marks import BLANK, CARRIED, RIGHT, UNREADABLE, Mark, Result
 from quizgen.steps.mistakes import SLIPS
 from quizgen.store.issued import IssuedSet, convention_of
 from quizgen.store.manifest import Item
 
+from .common_mistakes import CommonMistake, common_mistakes
 from .learning import Rule
+from .objectives import objectives_by_part
 
 ENOUGH_TO_COMPARE = 30  # students, for a discrimination index
 ENOUGH_IN_A_GROUP = 10
 _ENOUGH_TO_AGREE = 5
+_TELLING = 0.1  # the least discrimination that is not flagged
 _MOST_SETTINGS = 6  # a drawn number with more values than this is data, not a setting
-
-
-class CommonMistake(NamedTuple):
-    name: str
-    summary: str
-    students: list[str]
-    parts: list[str]
 
 
 class PartResult(NamedTuple):
@@ -38,6 +33,12 @@ class PartResult(NamedTuple):
     students: int
     earned: float
     discrimination: float | None
+
+    @property
+    def flag(self) -> str:
+        if self.discrimination is None or self.discrimination >= _TELLING:
+            return ""
+        return "negative: check the key" if round(self.discrimination, 2) < 0 else "low"
 
 
 class Report(NamedTuple):
@@ -59,25 +60,18 @@ class Report(NamedTuple):
         return self.marked < ENOUGH_TO_COMPARE
 
 
-def objectives_of(problem: Problem) -> tuple[str, ...]:
-    return problem.objectives or (problem.title,)
-
-
 def build_report(issued: IssuedSet, everyone: Sequence[Result]) -> Report:
     results = [result for result in everyone if result.marks]
     labels = list(issued.parts)
-    # A part that is not on a student's sheet is NaN.
+    # A part that is not on a student's sheet, or that nobody has marked yet, is NaN.
     earned = np.array(
-        [
-            [float(marks[label].points) if label in marks else np.nan for label in labels]
-            for marks in (result.marks for result in results)
-        ]
+        [[_earned(marks.get(label)) for label in labels] for marks in (result.marks for result in results)]
     ).reshape(-1, len(labels))
     possible = np.where(np.isnan(earned), np.nan, [float(part.points) for _, part in issued.parts.values()])
     percents = [float(result.percent or 0) for result in results] or [0.0]
     columns: dict[str, list[int]] = defaultdict(list)
-    for column, (problem, _) in enumerate(issued.parts.values()):
-        for objective in objectives_of(problem):
+    for column, (problem, part) in enumerate(issued.parts.values()):
+        for objective in objectives_by_part(problem)[part]:
             columns[objective].append(column)
     mastery = [
         (name, float(np.nansum(earned[:, own]) / whole))
@@ -92,7 +86,7 @@ def build_report(issued: IssuedSet, everyone: Sequence[Result]) -> Report:
         len(everyone) - len(results),
         float(np.mean(percents)),
         float(np.median(percents)),
-        _common_mistakes(results, labels),
+        common_mistakes(results, labels),
         sorted(mastery, key=lambda pair: pair[1]),
         np.histogram(percents[: len(results)], bins=10, range=(0, 100))[0].tolist(),
         [
@@ -106,19 +100,8 @@ def build_report(issued: IssuedSet, everyone: Sequence[Result]) -> Report:
     )
 
 
-def _common_mistakes(results: Sequence[Result], labels: list[str]) -> list[CommonMistake]:
-    students: dict[str, dict[str, None]] = defaultdict(dict)
-    parts: dict[str, set[str]] = defaultdict(set)
-    for result in results:
-        for label, mark in result.marks.items():
-            for name in set(mark.mistakes) - SLIPS:
-                students[name][result.student.id] = None
-                parts[name].add(label)
-    ranked = sorted(students, key=lambda name: (-len(students[name]), name))
-    return [
-        CommonMistake(name, summary(name), list(students[name]), sorted(parts[name], key=labels.index))
-        for name in ranked
-    ]
+def _earned(mark: Mark | None) -> float:
+    return np.nan if not mark or mark.is_waiting else float(mark.points)
 
 
 def _part_result(label: str, title: str, earned: np.ndarray, possible: np.ndarray, column: int) -> PartResult:
@@ -175,7 +158,7 @@ def _comparisons(issued: IssuedSet, results: Sequence[Result], earned: np.ndarra
             items[item.problem].append((row, item))
     for position, dealt in sorted(items.items()):
         problem, columns = issued.problems[position], [labels.index(label) for label in issued.labels[position]]
-        shares = earned[[row for row, _ in dealt]][:, columns].sum(axis=1) / float(problem.points or 1)
+        shares = np.nansum(earned[[row for row, _ in dealt]][:, columns], axis=1) / float(problem.points or 1)
         for name, values in _settings(problem, [item for _, item in dealt]):
             for value in sorted(set(values)):
                 inside = np.array([own == value for own in values])

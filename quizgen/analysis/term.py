@@ -9,7 +9,7 @@ from quizgen.grader.marks import Result
 from quizgen.grader.outcome import EXCUSED
 from quizgen.store.issued import IssuedSet
 
-from .report import objectives_of
+from .objectives import points_by_objective
 
 
 class Share(NamedTuple):
@@ -41,10 +41,10 @@ def mastery(sheets: Iterable[tuple[IssuedSet, Result]]) -> dict[str, Share]:
     for issued, result in sheets:
         for item in result.sheet.items if result.marks and result.status != EXCUSED else ():
             problem = issued.problems[item.problem]
-            points = sum([result.marks[label].points for label in issued.labels[item.problem]], ZERO)
-            for objective in objectives_of(problem) if problem.points else ():
+            marks = [result.marks[label] for label in issued.labels[item.problem]]
+            for objective, (points, most) in points_by_objective(problem, marks).items():
                 earned[objective] += points
-                possible[objective] += problem.points
+                possible[objective] += most
     return {objective: Share(earned[objective], possible[objective]) for objective in possible}
 
 

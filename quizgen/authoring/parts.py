@@ -11,6 +11,7 @@ from quizgen.engine.scope import PLANTED_MISTAKE, PLANTED_STEP, Run
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.parts import PART_TYPES
 
+from .catalog import as_list
 from .document import Document
 from .expressions import compile_expression, constant, parse
 from .mistakes import mistake_name
@@ -68,6 +69,7 @@ class PartLoader:
             "needs": frozenset([self.spec.answer]).intersection(self.known),
             "place": self.place(),
             "places": self.places,
+            "objectives": tuple(as_list(self.spec.objectives)),
         }
 
     def text(self, source: str, *route: str | int) -> Text:

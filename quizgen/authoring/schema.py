@@ -45,6 +45,7 @@ PartSpec: Any = msgspec.defstruct(
         ("answer", Annotated[str, Meta(description="A drawn or step name.")], ""),
         ("type", Literal[*sorted({name for own in PART_TYPES for name in own.types})] | None, None),
         ("points", Points | None, None),
+        ("objectives", Annotated[list[str] | str, Meta(description="Those that this part tests.")], []),
         *{key[0]: key for own in reversed(PART_TYPES) for key in own.keys}.values(),
     ],
     bases=(Strict,),

@@ -13,6 +13,8 @@ from quizgen.renderer.pages import sheet_view
 from quizgen.renderer.views import solution
 from quizgen.store.issued import IssuedSet
 
+from .feedback_summary import carried_in_full, problem_total, summary
+
 _WORDS = {
     RIGHT: "Right",
     CARRIED: "Carried forward",
@@ -43,6 +45,7 @@ class _Shown(NamedTuple):
     mistakes: tuple[str, ...]
     reasons: tuple[str, ...]
     override: str | None
+    is_short: bool  # of full marks
 
 
 def _shown(mark: Mark) -> _Shown:
@@ -55,7 +58,15 @@ def _shown(mark: Mark) -> _Shown:
     points = points_text(mark.points, 2), points_text(mark.out_of, 2)
     answer = mark.answer[: limits.ANSWER_LENGTH if mark.verdict == UNREADABLE else limits.TEXT_LENGTH]
     return _Shown(
-        mark.verdict, _WORDS[mark.verdict], answer, mark.read_as, *points, mark.mistakes, reasons, mark.override
+        mark.verdict,
+        _WORDS[mark.verdict],
+        answer,
+        mark.read_as,
+        *points,
+        mark.mistakes,
+        reasons,
+        mark.override,
+        mark.points < mark.out_of,
     )
 
 
@@ -97,4 +108,7 @@ def feedback_page(issued: IssuedSet, layouts: Layouts, standing: Standing, form:
         percent=points_text(result.percent, 1),
         provisional=result.status == REVIEW,
         accounting=list(_accounting(outcome)),
+        summary=summary(questions, result.marks),
+        carried=carried_in_full(result.marks),
+        totals=[problem_total(question, result.marks) for question in questions],
     )

@@ -7,6 +7,7 @@ from quizgen.analysis import report as statistics
 from quizgen.analysis.groups import compare_groups
 from quizgen.analysis.learning import Rule, learn_rules
 from quizgen.analysis.lookalikes import Lookalike, find_lookalikes
+from quizgen.analysis.roll import Roll
 from quizgen.analysis.suggestions import SUGGESTIONS, suggestions_file
 from quizgen.files.keeping import Keeper
 from quizgen.files.spreadsheets import as_text, csv_bytes, csv_rows
@@ -43,6 +44,8 @@ def write_report(
         report=report,
         groupings=compare_groups(everyone),
         lookalikes=lookalikes,
+        roll=Roll(issued.manifest.students),
+        missing=[result.student.id for result in results if not result.marks],
         reviews=len(reviews),
         enough=statistics.ENOUGH_TO_COMPARE,
         group=statistics.ENOUGH_IN_A_GROUP,

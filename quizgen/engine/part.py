@@ -116,6 +116,7 @@ class Part(ABC):
     places: int  # the problem's, unless it has its own
     relative: Q = ZERO  # the share of the key that an answer may be off by, in place of any rule on places
     rubric: tuple[RubricItem, ...] = ()  # where a person marks it
+    objectives: tuple[str, ...] = ()  # where the template says which it tests
 
     kind: ClassVar[str]  # names its layout, templates/parts/KIND.html
     types: ClassVar[tuple[str, ...]] = ()  # what a template writes after `type:`

@@ -6,6 +6,7 @@ look an answer up. tests/test_practice_agrees.py holds the two to the same verdi
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from quizgen.authoring.assignment import Credit
@@ -136,12 +137,13 @@ class _Roundings:
         regions = [self._case(_COARSE, alone, among_right=True)] if any(alone) else []
         points = {tuple(map(pen, key)) for pen in pens if len(key) > 1}
         for worked, short in self._on_the_way(pens[1:]).items():
+            rounded = tuple(round_to(own, self.places) for own in worked)
             in_full = tuple(round_to(own, self.places + 2) + Q(1, 10 ** (self.places + 3)) for own in worked)
-            written = self._one_at_a_time(in_full, sorted(short))
-            if (found := self.is_coarse(in_full)) or (found is None and any(written)):
-                boxes = [[Range(own, tolerance(self.places)), *some] for own, some in zip(worked, written)]
-                regions.append(self._case(_COARSE, boxes))
-            points |= {*short, tuple(round_to(own, self.places) for own in worked)}
+            written = [self._one_at_a_time(answer, sorted(short)) for answer in (in_full, rounded)]
+            if (found := self.is_coarse(in_full)) or (found is None and any(map(any, written))):
+                near = [[Range(own, tolerance(self.places))] for own in worked]
+                regions.append(self._case(_COARSE, [list(dict.fromkeys(chain(*own))) for own in zip(near, *written)]))
+            points |= {*short, rounded}
         yield from regions
         # A short number is weaker evidence than one with all its digits, so each is asked about by itself.
         for numbers in sorted(points):

@@ -141,6 +141,7 @@ def _judged_mark(
     kinds = set(answer.verdicts)
     verdict = RIGHT if kinds == {RIGHT} else CARRIED if kinds <= {RIGHT, CARRIED} else PARTIAL if share else WRONG
     repeated = [name for claim in answer.paid_by for name in claim.repeats]
+    rivals = tuple(dict.fromkeys(mistake.names for mistake in answer.named))
     undecided = answer.is_unexplained and not share and "," in text and len(answer.numbers) == 1
     return Mark(
         text,
@@ -152,4 +153,5 @@ def _judged_mark(
         tuple(dict.fromkeys([*_names(answer), *own.names, *repeated])),
         by.reasons(answer, own) if by else (),
         answer.numbers or None,
+        rivals=rivals if len(rivals) > 1 else (),
     )

@@ -28,6 +28,7 @@ class Mark(Struct, frozen=True, gc=False):
     value: Any = None  # the numbers that were marked, where the student typed any
     override: str | None = None  # the instructor's note, where they set the points
     comment: str = ""  # the marker's, on a written answer
+    rivals: tuple[tuple[str, ...], ...] = ()  # where several mistakes give the answer, the names of each
 
     @property
     def is_waiting(self) -> bool:

@@ -43,6 +43,7 @@ class Ask(NamedTuple):
     beside: tuple[tuple[str, ...], tuple[tuple[str, ...], ...]]  # the headings and rows to show beside a row's box
     grammar: str  # for the browser to read a formula with
     grid: tuple[tuple[str, ...], tuple[str, ...]] | None  # the names of a matrix's rows, and of its columns
+    in_words: bool  # whether a person marks it
 
 
 class Question(NamedTuple):
@@ -127,6 +128,7 @@ def question(variant: Variant, position: int = 0) -> Question:
             beside if in_table else ((), ()),
             shown.grammar,
             shown.grid,
+            bool(part.rubric),
         )
         for part, shown, nodes in zip(problem.parts, controls, steps_by_part(problem))
     ]
