@@ -62,7 +62,7 @@
 {% set worked = solution.answers[loop.index0] %}
 {% for title, blocks in worked.steps %}
 {% set is_last = loop.last %}
-{% if title %}#working(sticky: true, below: 0.9em, soft(emph({{ title|quoted }})))
+{% if title %}#step({{ title|quoted }})
 {% endif %}
 {% for block in blocks %}
 {# The answer's box goes to the next page only with the line that leads to it. #}

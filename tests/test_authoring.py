@@ -123,3 +123,10 @@ def test_preview_shows_the_boxes_what_a_student_is_told_and_why_a_mistake_is_lis
         plainly = re.findall(r"\*\*(.*)\*\*, at", part)
         assert len(plainly) == len(set(plainly))
     assert "**shrunk-start**, made in another way" in text
+
+
+def test_a_file_of_macros_needs_only_those_that_it_changes():
+    write("own/macros.html", "{% macro masthead(heading, kind) %}<h1>Mine</h1>{% endmacro %}")
+    opened = quizgen.open_set(issue(TABLED, layouts="own"))
+    assert "<h1>Mine</h1>" in opened.feedback("s001", {"1b": "8.5"}, solutions=True)
+    assert opened.worksheet("s001").count('type="text" name="1a"') == 3

@@ -105,7 +105,8 @@ def test_an_objective_counts_only_the_parts_that_test_it():
     folder = quizgen.generate("stumps/one-round", "set", seed="s").folder
     start, split, *_ = [*read_rows(folder / "answers.csv")[0].values()][1:]
     assert dict(grade(folder, [[start, split, "", ""]]).report.mastery) == {"splits": 1, "leaves": 0, "updates": 0}
-    assert {name: own.percent for name, own in quizgen.term([folder], "term.csv").mastery.items()}["splits"] == 100
+    quizgen.term([folder], "term.csv")
+    assert [float(read_rows("term-mastery.csv")[0][name]) for name in ("splits", "leaves")] == [100, 0]
     tagged = issue(UPDATE.replace("ask: 'Loss?'", "ask: 'Loss?', objectives: means"))
     assert dict(grade(tagged, [["", "17/6"]]).report.mastery) == {"means": 1, "updates": 0}
 
@@ -123,7 +124,6 @@ RIVALS = """
     ("answers", "expected"),
     [
         ([[4, 50]] * 3, [("doubled or squared or two-added", 3, 0)]),
-        ([[4, 25]] * 3, [("squared", 3, 0)]),
         ([[20, 10]] * 4 + [[4, 50]] * 2, [("doubled", 4, 2)]),
         (
             [[20, 10], [20, 7], [4, 50], [4, 50]],
@@ -134,6 +134,12 @@ RIVALS = """
 def test_an_answer_that_fits_three_mistakes_counts_once(answers, expected):
     report = grade(issue(RIVALS, students=len(answers)), answers).report
     assert [(own.name, len(own.students), len(own.perhaps)) for own in report.mistakes] == expected
+
+
+def test_a_mistake_that_a_student_plainly_made_elsewhere_speaks_for_its_rivals():
+    folder = quizgen.generate([write("a.yaml", RIVALS), write("b.yaml", RIVALS)], "set").folder
+    report = quizgen.grade(folder, write_rows("in.csv", [["student", "1a", "2b"], ["s001", 4, 25]])).report
+    assert [(own.name, own.parts) for own in report.mistakes] == [("squared", ["1a", "2b"])]
 
 
 def test_with_picks_a_mistake_is_counted_among_those_who_had_the_problem():
@@ -151,5 +157,5 @@ def test_with_picks_a_mistake_is_counted_among_those_who_had_the_problem():
 def test_a_negative_discrimination_is_flagged_in_words():
     folder = issue(UPDATE, students=30)
     report = grade(folder, [["9, 9, 9", "17/6", "", ""]] * 15 + [[UPDATE_KEY[0], "", *UPDATE_KEY[2:]]] * 15).report
-    assert [part.flag for part in report.parts] == ["", "negative: check the key", "", ""]
+    assert [part.flag for part in report.parts] == ["", "negative", "", ""]
     assert report_page(folder).count('class="flag">negative') == 1

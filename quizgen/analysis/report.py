@@ -38,7 +38,7 @@ class PartResult(NamedTuple):
     def flag(self) -> str:
         if self.discrimination is None or self.discrimination >= _TELLING:
             return ""
-        return "negative: check the key" if round(self.discrimination, 2) < 0 else "low"
+        return "negative" if round(self.discrimination, 2) < 0 else "low"
 
 
 class Report(NamedTuple):

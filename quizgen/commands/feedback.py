@@ -61,7 +61,7 @@ def _shown(mark: Mark) -> _Shown:
         mark.verdict,
         _WORDS[mark.verdict],
         answer,
-        mark.read_as,
+        "" if mark.read_as == answer else mark.read_as,
         *points,
         mark.mistakes,
         reasons,

@@ -1,5 +1,6 @@
 """The Jinja layouts: ours in templates/, and any of the instructor's that replace them by name."""
 
+import re
 import traceback
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -57,10 +58,22 @@ def _compiled_layouts() -> jinja2.BytecodeCache | None:
         return None
 
 
+def _completed(name: str, source: str) -> str:
+    """An instructor's file of definitions, with ours for any that it lacks, as one from an earlier release does."""
+    if name == "paper.typ":
+        return f'{{% include "quizgen/{name}" %}}{source}'
+    if name not in ("macros.html", "macros.md") or "{% extends" in source:
+        return source
+    theirs, ours = (re.findall(r"macro (\w+)", text) for text in (source, (LAYOUTS / name).read_text(encoding="utf-8")))
+    lacking = "".join(f"{{% set {macro} = _ours.{macro} %}}" for macro in ours if macro not in theirs)
+    return f'{{% import "quizgen/{name}" as _ours %}}{lacking}{source}'
+
+
 @lru_cache(maxsize=8)
 def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(LAYOUTS)
-    loader = jinja2.ChoiceLoader([jinja2.DictLoader(dict(overrides)), ours, jinja2.PrefixLoader({"quizgen": ours})])
+    own = {name: _completed(name, source) for name, source in overrides}
+    loader = jinja2.ChoiceLoader([jinja2.DictLoader(own), ours, jinja2.PrefixLoader({"quizgen": ours})])
     environment = (SandboxedEnvironment if overrides else jinja2.Environment)(
         loader=loader,
         autoescape=jinja2.select_autoescape(("html", "svg", "xml")),

@@ -61,8 +61,8 @@ class Question(NamedTuple):
 
     @property
     def tabled(self) -> tuple[str, ...]:
-        """The parts with boxes in the data table: none. A stored set may hold a macros.html that asks."""
-        return ()
+        """The labels of the parts that have a box for each row."""
+        return tuple([part.label for part in self.parts if part.in_table])
 
 
 class Answer(NamedTuple):
