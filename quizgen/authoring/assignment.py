@@ -178,6 +178,7 @@ class _Loader:
             if points is None
             else str(points_of(points, document.place("points") if item.points is None else place)),
             "places": spec.places if item.places is None else item.places,
+            "formulas": spec.formulas if item.formulas is None else item.formulas,
             "convention": read_settings(spec.convention, document)
             | read_settings(item.convention, document, "problems", number),
         }

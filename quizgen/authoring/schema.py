@@ -15,6 +15,7 @@ from quizgen.steps.convention import CHOICES, SETTINGS
 from .document import Document
 
 Places = Annotated[int, Meta(ge=0, le=limits.PLACES, description="Decimal places that answers are marked to.")]
+Formulas = Annotated[bool, Meta(description="Whether the sheet states the convention's formulas, or only names it.")]
 Points = Annotated[Scalar, Meta(description="Points, zero or more.")]
 Credit = Annotated[Scalar, Meta(description="A share of the points, from 0 to 1.")]
 
@@ -64,6 +65,8 @@ class TemplateSpec(Strict):
     difficulty: Literal["easy", "medium", "hard"] | None = None
     loss: Annotated[str, Meta(description="One row's loss: a name, or a formula in y and F.")] = ""
     convention: Settings = {}
+    sentences: Annotated[dict[str, Prose], Meta(description="Your own sentence for a topic of the convention.")] = {}
+    formulas: Formulas = True
     places: Places = 2
     round_steps: Annotated[bool, Meta(description="Whether students may round along the way.")] = True
     draw: Annotated[dict[str, Any], Meta(description="Names and how to draw them, in order.")] = {}
@@ -88,6 +91,7 @@ class EntrySpec(Strict):
     among: list[str] = field(default=[], name="from")
     points: Points | None = None
     places: Places | None = None
+    formulas: Formulas | None = None
     convention: Settings = {}
 
 
@@ -134,6 +138,7 @@ class AssignmentSpec(Strict):
     pick: Annotated[int, Meta(ge=1, description="How many of the problems each student gets.")] | None = None
     points: Points | None = None
     places: Places | None = None
+    formulas: Formulas | None = None
     convention: Settings = {}
     credit: CreditSpec = field(default_factory=CreditSpec)
     rules: RulesSpec | None = None

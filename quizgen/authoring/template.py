@@ -37,6 +37,7 @@ class Entry(msgspec.Struct, omit_defaults=True, frozen=True):
     places: int | None = None
     convention: dict[str, list[str]] = {}
     images: dict[str, bytes] = {}  # by the name that the text gives each
+    formulas: bool | None = None
 
 
 def read_settings(written: dict[str, Any], document: Document, *route: str | int) -> dict[str, list[str]]:
@@ -127,6 +128,10 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         images={name: Image(content) for name, content in entry.images.items()},
         plant=spec.plant,
         steps_may_be_rounded=spec.round_steps,
+        sentences={
+            topic: Text(own, known, document.place("sentences", topic)) for topic, own in spec.sentences.items()
+        },
+        states_formulas=spec.formulas if entry.formulas is None else entry.formulas,
     )
     problem = replace(problem, mistakes=mistakes_of(problem, spec.mistakes, document))
     if spec.plant and (len(problem.worked) < 2 or len({mistake.names for mistake in problem.core_mistakes}) < 2):

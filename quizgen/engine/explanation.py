@@ -1,55 +1,17 @@
-"""A variant in words: the conventions to state, each step's working, and the reason behind a mistake."""
+"""A variant in words: each step's working, and the reason behind a mistake."""
 
 import re
 
-from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import SUMMARIES
 from quizgen.steps.notation import equals, plain, symbol
-from quizgen.steps.sentences import sentence, subject
 from quizgen.steps.writer import Block, Writer
 
 from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
 from .rounding import places_for
 from .scope import MISUSE, UNDEFINED, Scope, describe
-from .topics import topics_of
 from .values import TREE, is_numeric, type_of
 from .variant import Variant
-
-
-def stated_conventions(variant: Variant) -> tuple[list[str], dict[int, list[str]]]:
-    """The sentences for the whole problem, and for each part whose steps override the convention."""
-    problem, values = variant.problem, variant.values
-    conventions = [(node, node.call.convention(values)) for node in problem.worked if node.call]
-    return _stated(problem, tuple((own, topics_of(problem, node, own, values)) for node, own in conventions))
-
-
-@per_problem
-def _stated(
-    problem: Problem, used: tuple[tuple[Convention, tuple[str, ...]], ...]
-) -> tuple[list[str], dict[int, list[str]]]:
-    said: dict[str, list[tuple[str, str]]] = {}
-    for node, (convention, topics) in zip((node for node in problem.worked if node.call), used):
-        said[node.name] = [(topic, words) for topic in topics if (words := sentence(topic, convention))]
-    versions: dict[str, set[str]] = {}
-    for topic, words in (pair for pairs in said.values() for pair in pairs):
-        versions.setdefault(subject(topic), set()).add(words)
-    # Where steps disagree on a topic, no one sentence is true of the problem, so each part states its own.
-    disputed = {words for alternatives in versions.values() if len(alternatives) > 1 for words in alternatives}
-    general = [words for pairs in said.values() for _, words in pairs if words not in disputed]
-    by_part, answered = {}, set[str]()
-    for part in problem.parts:
-        own = [
-            (node.name, words)
-            for node in problem.route(part.needs, frozenset(answered - part.needs))
-            for _, words in said.get(node.name, ())
-            if words in disputed
-        ]
-        clash = any(len(alternatives & {words for _, words in own}) > 1 for alternatives in versions.values())
-        notes = [f"For ${problem.symbols[name]}$: {words}" if clash else words for name, words in own]
-        by_part[part.index] = list(dict.fromkeys(notes))
-        answered.add(part.answer)
-    return list(dict.fromkeys(general)), by_part
 
 
 @per_problem

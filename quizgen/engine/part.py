@@ -157,6 +157,10 @@ class Part(ABC):
         """Those that only a key or feedback shows."""
         return []
 
+    def derives(self) -> list[str]:
+        """The steps whose formulas it asks for, and which the sheet must therefore not print."""
+        return []
+
     def mistake_names(self) -> set[str]:
         """The mistakes that it can name by itself."""
         return set()

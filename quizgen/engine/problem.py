@@ -123,6 +123,8 @@ class Problem:
     figures: tuple[tuple[FigureSpec, Place], ...]
     plant: bool
     steps_may_be_rounded: bool
+    sentences: Mapping[str, Text]  # the author's own, by topic of the convention
+    states_formulas: bool  # or else the convention is stated by name
     images: Mapping[str, Image] = field(default_factory=dict)
     mistakes: tuple[Mistake, ...] = ()
     caches: dict[Any, Callable[..., Any]] = field(default_factory=dict, init=False, repr=False)
@@ -148,7 +150,12 @@ class Problem:
     @cached_property
     def visible(self) -> tuple[str, ...]:
         """The names whose values tell one student's sheet from another's."""
-        texts = [self.statement, *self.table.values(), *(text for part in self.parts for text in part.texts())]
+        texts = [
+            self.statement,
+            *self.sentences.values(),
+            *self.table.values(),
+            *(text for part in self.parts for text in part.texts()),
+        ]
         names = {name for text in texts for name in text.needs} | set(self.table)
         names.update(name for own, _ in self.figures if not own.key_only for name in own.shows if name in self.given)
         return tuple(name for name in self.nodes if name in names)

@@ -96,6 +96,9 @@ class FormulaPart(Part):
     def explanations(self) -> list[Text]:
         return [self.why] if self.why else []
 
+    def derives(self) -> list[str]:
+        return [node.name for node in self.dependence.route]
+
     def _constants(self, variant: Variant) -> dict[str, Q]:
         """The numbers on the sheet that the answer depends on, which a formula may name or write out."""
         values, found = variant.values, dict[str, Q]()

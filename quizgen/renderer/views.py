@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from quizgen.boosting.exact import Q
-from quizgen.engine.explanation import stated_conventions, steps_by_part, working
+from quizgen.engine.explanation import steps_by_part, working
 from quizgen.engine.problem import Node
+from quizgen.engine.stating import stated_conventions
 from quizgen.engine.values import is_column
 from quizgen.engine.variant import Variant
 from quizgen.errors import InputError, Place
@@ -168,7 +169,7 @@ def solution(variant: Variant) -> Solution:
 def check_texts(variant: Variant) -> None:
     """Typeset each of the author's texts once, so that a slip in its TeX is reported with its line."""
     problem = variant.problem
-    texts = [problem.statement, problem.solution, *problem.table.values()]
+    texts = [problem.statement, problem.solution, *problem.sentences.values(), *problem.table.values()]
     texts += [text for part in problem.parts for text in (*part.texts(), *part.explanations())]
     filled = [
         (text.fill(variant.values), text.place)

@@ -6,6 +6,7 @@ from quizgen.boosting.exact import Q
 
 from . import data_sentences
 from .convention import Convention
+from .named_sentences import named_sentence
 from .notation import decimal
 
 _ROUND_STEPS = (
@@ -52,11 +53,13 @@ _OF_ONE_LOSS = {
 
 
 @lru_cache(maxsize=4096)
-def sentence(topic: str, c: Convention) -> str:
+def sentence(topic: str, c: Convention, formulas: bool = True) -> str:
     """What the sheet says on a topic: Markdown with TeX, or nothing where this convention needs no words."""
     if topic in _OF_ONE_LOSS:
         loss, own_topic = _OF_ONE_LOSS[topic]
-        return sentence(own_topic, c._replace(loss=loss))
+        return sentence(own_topic, c._replace(loss=loss), formulas)
+    if not formulas and (named := named_sentence(topic, c)) is not None:
+        return named
     if topic in data_sentences.TOPICS:
         return data_sentences.data_sentence(topic, c)
     match topic:
