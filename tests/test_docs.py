@@ -5,6 +5,7 @@ import re
 import runpy
 import shlex
 
+import pytest
 from support import ROOT, cli, write
 
 import quizgen
@@ -33,6 +34,15 @@ def test_the_authoring_guides_examples_run():
     write("own/page.html", *blocks("writing-problems.md", "jinja"))
     sheet = quizgen.generate("shrink.yaml", "styled", layouts="own").worksheets["s001"]
     assert "maroon" in sheet.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["formulas.md", "parts.md"])
+def test_the_examples_of_further_parts_run(name):
+    for template in blocks(name, "yaml"):
+        write(template.split()[1], template)
+    for command in (line for block in blocks(name, "sh") for line in block.splitlines()):
+        result = cli(*shlex.split(command)[1:])
+        assert (result.returncode, result.stderr) == (0, ""), command
 
 
 def test_the_api_example_runs_and_every_function_is_listed_with_its_arguments(capsys):

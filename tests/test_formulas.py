@@ -161,7 +161,7 @@ def test_a_constant_may_be_given_to_the_stated_places_and_buys_no_more():
         ("leaf_weight(y, F, lam)", "[y, F, lam]", "-sum(y)/(sum(F) + lam)", "-Σy_i/(λ + ΣF_i)"),
         ("objective_gradient(y, F)", "[y, F]", "(y - F)/n", "y/n - F/n"),
         ("vote_weight(eps)", "[eps]", "ln((1 - eps)/eps)/2", "ln √(1/ε - 1)"),
-        ("lam * log2(y)", "[y]", "3*ln(y)/ln(2)", "λ log₂ y"),
+        ("lam * log2(y)", "[y]", "lam*ln(y)/ln(2)", "λ log₂ y"),
     ],
 )
 def test_the_key_is_found_from_the_steps(step, of, key, other):
@@ -210,9 +210,7 @@ def test_an_author_is_told_why_there_is_no_key(step, of, more, message):
 
 def test_the_sheet_holds_no_key_and_withheld_feedback_gives_no_value_away():
     sheet = quizgen.open_set(issue(QUARTIC))
-    assert "Give a formula in $y$ and $F$" in sheet.worksheet("s001", "md") and "^{3}" not in sheet.worksheet(
-        "s001", "md"
-    )
+    assert "which may use $y$ and $F$" in sheet.worksheet("s001", "md") and "^{3}" not in sheet.worksheet("s001", "md")
     assert "(y - F)^{3}" in sheet.key("s001", "md") and "chain rule" in sheet.key("s001", "md")
     assert sheet.mark("s001", {"1a": "yF"}).marks["1a"].reasons == ("Your formula is not equivalent to the right one.",)
     example = sheet.mark("s001", {"1a": "yF"}, solutions=True).marks["1a"].reasons[1]

@@ -10,13 +10,14 @@ require: [different(F), abs(v - w) > 0.04, abs(v) < 1]
 steps:
   g: derivative(y, F)
   h: hessian(y, F)
-  w: leaf_weight(g, h, 0)
+  w: -sum(g) / sum(h)
   v: log(sum(y) / sum(exp(F)))
 mistakes:
+  reversed-sign: {w: -w}
+  count-for-hessian: {w: -mean(g)}
   no-log: {v: sum(y) / sum(exp(F))}
   score-for-mean: {v: log(sum(y) / sum(F))}
   wrong-leaf-rule: {v: sum(y - exp(F)) / sum(exp(F))}
-sentences: {weight: ''}
 statement: The three rows below fall in one leaf. The response $y$ is a count.
 table: {y: Count $y$, F: Score $F$}
 parts:

@@ -33,7 +33,7 @@ def _power(base: Any, exponent: Any) -> Any:
     return -size if base < 0 and exponent.numerator % 2 else size
 
 
-def _operations(exp: Any, log: Any, **particular: Any) -> dict[str, Callable[..., Any]]:
+def _operations(exp: Any, ln: Any, **particular: Any) -> dict[str, Callable[..., Any]]:
     return {
         "+": operator.add,
         "-": operator.sub,
@@ -42,8 +42,7 @@ def _operations(exp: Any, log: Any, **particular: Any) -> dict[str, Callable[...
         "neg": operator.neg,
         "abs": abs,
         "exp": exp,
-        "ln": log,
-        "log": lambda x, base: log(x) / log(base),
+        "ln": ln,
         "cosh": lambda x: (exp(x) + exp(-x)) / 2,
         "sinh": lambda x: (exp(x) - exp(-x)) / 2,
         **particular,
@@ -61,6 +60,7 @@ def _indicator(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], Q]:
 _EXACT = _operations(
     exact.exp,
     exact.log,
+    log=lambda x, base: exact.simplest(exact.log(x) / exact.log(base)),
     sqrt=exact.sqrt,
     sign=exact.sign,
     sigmoid=exact.sigmoid,
@@ -73,6 +73,7 @@ _EXACT = _operations(
 _FLOATS = _operations(
     np.exp,
     np.log,
+    log=lambda x, base: np.log(x) / np.log(base),
     sqrt=np.sqrt,
     sign=np.sign,
     sigmoid=lambda x: 1 / (1 + np.exp(-x)),

@@ -11,7 +11,6 @@ from .evaluation import evaluate
 from .terms import OVER_ROWS, Op, Term, names_in, op, rebuilt, uses, walk
 
 _SIMPLE = 1000  # the largest denominator of a constant that is worked out, such as the root of 4
-_SMALL_DIVISOR = 9
 _MOST_OPENED = 2  # brackets in one product
 
 
@@ -161,8 +160,9 @@ def multiplied(powers: dict[Term, Q], number: Q = ONE) -> Term:
 
     if not powers:
         return number
-    whole = number.denominator > _SMALL_DIVISOR and (10**6 % number.denominator == 0 or number.denominator > _SIMPLE)
-    above, below = (number, ONE) if whole else (Q(number.numerator), Q(number.denominator))
+    # 0.3x and x/3 are both plainer than the other way to write them.
+    is_decimal = number.denominator > _SIMPLE or (number.denominator % 5 == 0 and 10**6 % number.denominator == 0)
+    above, below = (number, ONE) if is_decimal else (Q(number.numerator), Q(number.denominator))
     top = joined(above, [(base, power) for base, power in powers.items() if power > 0])
     bottom = joined(below, [(base, -power) for base, power in powers.items() if power < 0])
     return top if bottom == ONE else op("/", top, bottom)

@@ -119,4 +119,4 @@ def write_lists(keeper: Keeper, issued: IssuedSet) -> list[str]:
 
 def _key_row(issued: IssuedSet, student: Student) -> list[str]:
     keys = issued.printed_keys(student.sheets[-1])
-    return [as_text(student.id), *[keys.get(label, "") for label in issued.parts]]
+    return [as_text(student.id), *[as_text(keys.get(label, "")) for label in issued.parts]]

@@ -1,8 +1,8 @@
 """The key's lines for a formula that is a derivative of the loss."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
-from quizgen.algebra.terms import substitute
 from quizgen.algebra.traced import NoFormula
 from quizgen.algebra.tracing import trace
 from quizgen.boosting.exact import Q
@@ -10,7 +10,7 @@ from quizgen.steps.formulas import derivation
 from quizgen.steps.losses.formula import FormulaWording
 from quizgen.steps.writer import Block, Equation
 
-from .dependence import Dependence
+from .part import Part
 from .scope import UNDEFINED
 from .variant import Variant
 
@@ -18,15 +18,10 @@ _OPPOSITE = "The negative gradient has the opposite sign."
 _ROWS = [{"y": Q(y), "F": Q(F, 7)} for y in (0, 1) for F in (-(10**9), -100, -10, -1, 1, 6, 8, 20, 100, 10**9)]
 
 
-def derivation_of(variant: Variant, dependence: Dependence) -> list[Block]:
+def derivation_of(variant: Variant, part: Part, names: Collection[str]) -> list[Block]:
     """Nothing for any other formula, whose author gives the lines."""
-    problem, call = variant.problem, variant.problem.nodes[dependence.answer].call
-    if (
-        not call
-        or not call.step.order
-        or "reduce" in call.step.topics
-        or not set(call.sources) <= set(dependence.names)
-    ):
+    problem, call = variant.problem, variant.problem.nodes[part.answer].call
+    if not call or not call.step.order or "reduce" in call.step.topics or not set(call.sources) <= set(names):
         return []
     convention, symbols = (
         call.convention(variant.values),
@@ -34,12 +29,13 @@ def derivation_of(variant: Variant, dependence: Dependence) -> list[Block]:
     )
     with suppress(*UNDEFINED, NoFormula):
         if isinstance(wording := convention.wording, FormulaWording):
-            fixed = {name: own for name, own in wording.constants.items() if name not in dependence.names}
-            loss, symbols = substitute(wording.term, fixed), wording.symbols | symbols
+            loss, symbols = wording.term, wording.symbols | symbols
         else:
             loss = trace(lambda row: convention.row_loss.value(row["y"], row["F"]), _ROWS, {})
         lines: list[Block] = []
-        for sentence, tex in derivation(loss, "F", symbols, call.step.order):
+        derived = (problem.nodes[name].call for own in problem.parts[: part.index] for name in own.derives())
+        has_gradient = call.step.order == 2 and any(own and own.step.order == 1 for own in derived)
+        for sentence, tex in derivation(loss, "F", symbols, call.step.order)[-1 if has_gradient else 0 :]:
             lines += [sentence, Equation(tex)] if sentence else [Equation(tex)]
         is_opposite = call.step.multiple and call.step.multiple(convention, Q(0), Q(0)) > 0
         return [*lines, _OPPOSITE] if is_opposite else lines

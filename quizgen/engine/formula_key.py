@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import islice, product
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -37,10 +37,13 @@ class NoKey(Exception):
 
 
 class FormulaKey:
-    """For one convention and one set of the values that stay fixed. `written` is the author's own formula, if any."""
+    """For one convention and one set of the values that stay fixed, of which a formula may name the `constants`.
+    `written` is the author's own formula, if any."""
 
-    def __init__(self, dependence: Dependence, values: Scope, places: int, written: Term | None) -> None:
-        self.dependence, self.values, self.places = dependence, values, places
+    def __init__(
+        self, dependence: Dependence, values: Scope, constants: Row, places: int, written: Term | None
+    ) -> None:
+        self.dependence, self.values, self.constants, self.places = dependence, values, constants, places
         self.lengths = dependence.lengths(values)
         tried = islice(dependence.fresh_rows(values, Random(0)), _TRIES)
         found = list(islice(filter(self._is_defined, tried), _ROWS))
@@ -58,7 +61,9 @@ class FormulaKey:
         scope = self.dependence.at(fresh, self.values)
         if not all(is_numeric(scope.get(name)) for name in (self.dependence.answer, *self.dependence.names)):
             return None
-        return Point(fresh, {name: scope[name] for name in self.dependence.names}, scope[self.dependence.answer])
+        return Point(
+            fresh, self.constants | {name: scope[name] for name in self.dependence.names}, scope[self.dependence.answer]
+        )
 
     def _is_defined(self, row: Row) -> bool:
         return len(row) == len(self.dependence.free) and bool(self._point(as_points([row], self.lengths)[0]))
@@ -76,7 +81,7 @@ class FormulaKey:
             return tuple(tests), branch(term, row)
 
         def by_author(row: Row) -> Hashable:
-            return branch(written or "", self.dependence.at(row, self.values))
+            return branch(written or "", self.dependence.at(row, self.values) | self.constants)
 
         def guarded(find: Callable[[Row], Hashable]) -> Callable[[Row], Hashable]:
             @cache
@@ -93,14 +98,17 @@ class FormulaKey:
         return guarded(by_author) if written is not None and uses(written, SWITCHES) else None
 
     def _traced(self, found: Sequence[Row]) -> Iterable[Term]:
-        """As a formula for one row, and failing that with sums over the rows."""
+        """As a formula for one row, and failing that with sums over the rows; with constants by name if possible."""
         # Where all the names are equal there is often a corner, which the key should cover though no answer need.
         level = dict.fromkeys(found[0], next(iter(found[0].values())))
-        for length in (1, MANY_ROWS) if self.lengths else (1,):
+        drawn = {name: own for name, own in self.constants.items() if name in self.dependence.fixed}
+        for length, named in product((1, MANY_ROWS) if self.lengths else (1,), (drawn, {}) if drawn else ({},)):
             lengths = dict.fromkeys(self.lengths, length)
             points = as_points([*found, *[level] * self._is_defined(level)] if length == 1 else found, lengths)
             with suppress(*UNDEFINED, NoFormula, StepFailure):
-                yield trace(self._calculate, points if length == 1 else points[:3], lengths)
+                yield trace(
+                    self._calculate, [point | named for point in (points if length == 1 else points[:3])], lengths
+                )
 
     def _is_right(self, term: Term) -> bool:
         return self.agrees(term, (point.right for point in self.points))

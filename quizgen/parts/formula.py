@@ -31,12 +31,12 @@ from quizgen.steps.notation import equals, in_words, symbol
 from .number import require_answer, require_numbers
 
 _RESTATED = Op(RESTATED)
-_RULE = "Give a formula in {names}."
-_RULE_OVER_ROWS = "Give a formula in {names}; sum(...) adds over the rows, and n is their number."
+_RULE = "Give a formula, which may use {names}."
+_RULE_OVER_ROWS = "Give a formula, which may use {names}; sum(...) adds over the rows, and n is their number."
 _NOT_WORKED = "This restates the question; the formula must be worked out."
 _SIGN = "Your formula is the right one with its sign reversed."
 _FACTOR = "Your formula is a constant multiple of the right one."
-_SOME = "Your formula is right for only some values of {names}; check each case."
+_SOME = "Your formula is right for some values and not for others; check each case."
 _NOT_EQUAL = "Your formula is not equivalent to the right one."
 _EXAMPLE = "For {point}, yours gives ${symbol} {yours}$, and the right one ${symbol} {right}$."
 _NO_VALUE = "For {point}, yours has no value, and the right one gives ${symbol} {right}$."
@@ -114,9 +114,6 @@ class FormulaPart(Part):
     def _vocabulary(self, variant: Variant) -> Vocabulary:
         return Vocabulary.of(self._symbols(variant), bool(self.dependence.lengths(variant.values)))
 
-    def _in_numbers(self, term: Term, variant: Variant) -> Term:
-        return substitute(term, self._constants(variant))
-
     def _written(self, variant: Variant) -> Term | None:
         try:
             return read_formula(self.written, self._vocabulary(variant))[0] if self.written else None
@@ -131,16 +128,17 @@ class FormulaPart(Part):
             str(dependence.lengths(values)),
         )
         if (key := self.known_keys.get(fixed)) is None:
-            written = None if (term := self._written(variant)) is None else self._in_numbers(term, variant)
             try:
-                key = self.known_keys[fixed] = FormulaKey(dependence, values, self.places, written)
+                key = self.known_keys[fixed] = FormulaKey(
+                    dependence, values, self._constants(variant), self.places, self._written(variant)
+                )
             except NoKey as error:
                 raise self.place.error(f"'{self.answer}' {error.args[0]}", error.args[1]) from None
         return key
 
     def _key_term(self, variant: Variant) -> Term:
         if (term := self._key(variant).term) is not None:
-            return term if (written := self._written(variant)) is None else written
+            return term
         if self.written:
             raise self.place.error(f"the key does not agree with the step '{self.answer}'", "Correct one of them.")
         cause = f"no formula in {in_words(list(self.names))} alone was found for '{self.answer}'"
@@ -174,7 +172,7 @@ class FormulaPart(Part):
         if reading[0] == _RESTATED:
             return [False]
         variant = scenario.variant
-        key, term = self._key(variant), self._in_numbers(reading[0], variant)
+        key, term = self._key(variant), reading[0]
         if not scenario.replaced and not scenario.held:
             return [key.is_right(term)]
         return [key.agrees(term, self._values(variant, scenario.values, scenario.replaced))]
@@ -182,7 +180,7 @@ class FormulaPart(Part):
     def formula(self, reading: Reading, variant: Variant) -> OwnFormula | None:
         if reading[0] == _RESTATED:
             return None
-        key, term = self._key(variant), self._in_numbers(reading[0], variant)
+        key, term = self._key(variant), substitute(reading[0], self._constants(variant))
         needed = [name for name in self.dependence.free if name in names_in(key.term or "")]
         simplest = tidy(term) if not key.is_undefined(term) else Q(0)
         is_bare = simplest in (*self.names, *(op("neg", name) for name in self.names))
@@ -191,13 +189,13 @@ class FormulaPart(Part):
     def assess(self, reading: Reading, key: str, variant: Variant, solutions: bool) -> Assessment:
         if reading[0] == _RESTATED:
             return Assessment(names=(RESTATED,), reasons=(_NOT_WORKED,))
-        own, term = self._key(variant), self._in_numbers(reading[0], variant)
+        own, term = self._key(variant), reading[0]
         factor = own.factor_of(term)
         if factor is not None:
             names, why = (("reversed-sign",), _SIGN) if factor == -1 else ((CONSTANT_FACTOR,), _FACTOR)
             return Assessment(names=names, reasons=(why,), credited_by_name=True)
         missed = [point for point in own.points if not own.agrees_at(term, point, point.right)]
-        why = _SOME.format(names=self._listed(variant)) if 5 * len(missed) < 4 * len(own.points) else _NOT_EQUAL
+        why = _SOME if 5 * len(missed) < 4 * len(own.points) else _NOT_EQUAL
         return Assessment(reasons=(why, self._example(term, missed[0], variant)) if solutions and missed else (why,))
 
     def _example(self, term: Term, point: Point, variant: Variant) -> str:
@@ -209,7 +207,7 @@ class FormulaPart(Part):
         return _NO_VALUE.format(**blanks) if value is None else _EXAMPLE.format(yours=equals(value, 4), **blanks)
 
     def _listed(self, variant: Variant) -> str:
-        return in_words([f"${variant.problem.symbols[name]}$" for name in self.names])
+        return in_words([f"${tex}$" for tex in self._symbols(variant).values()])
 
     def controls(self, variant: Variant) -> Controls:
         rule = _RULE_OVER_ROWS if uses(self._key_term(variant), OVER_ROWS) else _RULE
@@ -221,20 +219,20 @@ class FormulaPart(Part):
         )
 
     def worked_key(self, variant: Variant) -> WorkedKey:
-        vectors = frozenset(self.dependence.lengths(variant.values))
+        vectors = frozenset(name for name in self.names if type_of(variant.values[name]) is VECTOR)
         tex = formula_tex(self._key_term(variant), self._symbols(variant), vectors)
-        lines: list[Any] = [self.why.fill(variant.values)] if self.why else derivation_of(variant, self.dependence)
+        lines: list[Any] = [self.why.fill(variant.values)] if self.why else derivation_of(variant, self, self.names)
         return WorkedKey(
             f"${variant.problem.symbols[self.answer]} = {tex}$", steps=[("Derivation", lines)] * bool(lines)
         )
 
     def blanks(self, variant: Variant) -> list[FormulaBlank]:
-        key, constants, wrong = self._key(variant), self._constants(variant), []
+        key, wrong = self._key(variant), []
         for mistake in variant.problem.mistakes_reaching(self):
             values = list(self._values(variant, variant.after(mistake), mistake.replaced))
             if any(own is not None and rows(own) != rows(point.right) for own, point in zip(values, key.points)):
                 wrong.append(WrongFormula(mistake, values, reason(variant, mistake, self, variant.after(mistake))))
-        points = [point.named | constants for point in key.points]
+        points = [point.named for point in key.points]
         return [FormulaBlank(points, [point.right for point in key.points], wrong, self.places)]
 
     def sample(self, variant: Variant, scope: Scope) -> str:

@@ -51,4 +51,4 @@ def derivation(loss: Term, score: str, symbols: Mapping[str, str], order: int) -
     else:
         lines = [(rf"Differentiate $\ell = {tex(loss)}$ with respect to ${F}$.", f"{by_score} = {tex(slope)}")]
     second = rf"\frac{{\partial^2 \ell}}{{\partial {{{F}}}^2}} = {tex(derivative(slope, score))}"
-    return [*lines, ("Differentiate once more.", second)] if order == 2 else lines
+    return [*lines, ("Differentiate the gradient once more.", second)] if order == 2 else lines

@@ -1,0 +1,96 @@
+"""The derivations bank: each numeric key against a search for the minimum, a numerical derivative or a library."""
+
+import math
+
+import numpy as np
+import pytest
+import xgboost
+from scipy.optimize import minimize_scalar
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.tree import DecisionTreeClassifier
+from support import exact, manifest
+
+import quizgen
+
+
+def sheets(name):
+    """Each student's draws as floats, and their keys. A formula's is checked against the same step as its number's."""
+    folder = quizgen.generate(f"derivations/{name}", name, students=5, seed="derivations", formats="md").folder
+    for student in manifest(folder)["students"]:
+        (item,) = student["sheets"][0]["items"]
+        numbers = {name: np.array(exact(own), dtype=float) for name, own in item["draws"].items()}
+        yield numbers, lambda at, keys=item["answers"]: pytest.approx(np.array(exact(keys[at]), dtype=float), abs=1e-5)
+
+
+def least(loss):
+    return minimize_scalar(loss, bounds=(-30, 30), options={"xatol": 1e-10})
+
+
+def slope(loss, F):
+    return (loss(F + 1e-5) - loss(F - 1e-5)) / 2e-5
+
+
+def bend(loss, F):
+    return (loss(F + 1e-3) - 2 * loss(F) + loss(F - 1e-3)) / 1e-6
+
+
+def xgboost_leaf(objective, y, F, lam):
+    settings = {
+        "objective": objective,
+        "eta": 1,
+        "lambda": lam,
+        "min_child_weight": 0,
+        "max_delta_step": 0,
+        "nthread": 1,
+    }
+    data = xgboost.DMatrix(np.zeros((len(y), 1)), y, base_margin=F)
+    return (xgboost.train(settings, data, 1).predict(data, output_margin=True) - F)[0]
+
+
+def test_log_loss_with_either_labels():
+    for n, key in sheets("log-loss-gradients"):
+        loss = lambda F, y=n["y"]: np.log1p(np.exp(F)) - y * F  # noqa: E731
+        assert (slope(loss, n["F"]), bend(loss, n["F"])) == (key(2), key(3))
+    for n, key in sheets("signed-labels"):
+        assert xgboost_leaf("binary:logistic", (n["y"] + 1) / 2, n["F"], float(n["lam"])) == key(3)
+    for n, key in sheets("log-loss-constants"):
+        assert least(lambda c, n=n: n["P"] * np.log1p(np.exp(-c)) + n["N"] * np.log1p(np.exp(c))).x == key(1)
+        assert xgboost_leaf("binary:logistic", n["y"], n["F"], 0) == key(3)
+
+
+def test_other_losses():
+    for n, key in sheets("exponential-loss"):
+        assert (F0 := least(lambda c, n=n: n["P"] * np.exp(-c) + n["N"] * np.exp(c)).x) == key(1)
+        assert -slope(lambda F, n=n: np.exp(-n["y"] * F), F0) == key(3)
+    for n, key in sheets("poisson-leaf"):
+        total = lambda v, n=n: (np.exp(n["F"] + v) - n["y"] * (n["F"] + v)).sum()  # noqa: E731
+        assert (-slope(total, 0) / bend(total, 0), least(total).x) == (key(2), key(4))
+    for n, key in sheets("unfamiliar-loss"):
+        total = lambda v, n=n: (np.exp(gap := n["a"] * (n["y"] - n["F"] - v)) - gap).sum()  # noqa: E731
+        assert n["F"] - n["nu"] * slope(total, 0) / bend(total, 0) == key(3)
+    for n, key in sheets("log-normal-round"):
+        assert np.log2(n["y"]) - least(lambda c, n=n: ((np.log2(n["y"]) - c) ** 2).sum()).x == key(2)
+
+
+def test_second_order_weights_and_gains():
+    def leaf(G, H, lam):
+        return least(lambda w: G * w + (H + lam) * w * w / 2)
+
+    for n, key in sheets("leaf-weight"):
+        assert ((best := leaf(n["G"], n["H"], n["lam"])).x, best.fun) == (key(2), key(3))
+    for n, key in sheets("second-order-gain"):
+        before = leaf(n["G_L"] + n["G_R"], n["H_L"] + n["H_R"], n["lam"]).fun + n["gamma"]
+        after = sum(leaf(n[f"G_{side}"], n[f"H_{side}"], n["lam"]).fun + n["gamma"] for side in "LR")
+        assert before - after == key(2)
+
+
+def test_vote_weights():
+    for n, key in sheets("adaboost-alpha"):
+        best = least(lambda a, eps=n["eps"]: (1 - eps) * math.exp(-a) + eps * math.exp(a))
+        assert (best.x, best.fun) == (key(2), key(3))
+    for n, key in sheets("multiclass-alpha"):
+        # With nothing to split on, the stump predicts class 0, and is wrong on all the other classes' weight.
+        K, eps = int(n["K"]), float(n["eps"])
+        model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=1), n_estimators=1)
+        model.fit(np.zeros((K, 1)), range(K), [1 - eps, *[eps / (K - 1)] * (K - 1)])
+        assert model.estimator_weights_[0] == key(2)
