@@ -8,7 +8,7 @@
 ]
 #let convention(body) = block(width: 100%, fill: rgb("#f3f6fa"), inset: 7pt, stroke: (left: 2pt + accent), breakable: false, text(size: 10pt)[*Convention.* #body])
 #let ask(letter, points, body) = block(sticky: true, above: 1.1em, grid(columns: (1.8em, 1fr, auto), column-gutter: (0pt, 1em), strong(letter), body, soft(points)))
-#let slot(width: 27mm) = box(width: width, height: 8mm, stroke: 0.6pt, radius: 2pt)
+#let slot(width: 27mm, height: 8mm) = box(width: width, height: height, stroke: 0.6pt, radius: 2pt)
 #let field(name) = box(inset: (left: 2mm), stack(spacing: 3pt, slot(), align(center, box(width: 27mm, soft(name)))))
 #let tick(round) = box(width: 3.2mm, height: 3.2mm, stroke: 0.6pt, radius: if round { 50% } else { 0pt }, baseline: 12%) + h(0.4em)
 #let choices(..cells) = pad(left: 1.8em, grid(columns: (auto, 1fr), column-gutter: 0.6em, row-gutter: 0.75em, ..cells))

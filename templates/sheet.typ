@@ -28,7 +28,7 @@
 {% set tabled = [] if solution else question.parts|selectattr("in_table")|list %}
 {# Rough heights in millimetres. A problem that fits on a page is kept on one. #}
 {% set size = namespace(setting=28 + (question.statement|length + question.conventions|length + question.rounding|length) // 17 + question.rows|length * (11 if tabled else 6) + question.planted|length * 8 + question.figures|length * 55, parts=0) %}
-{% for part in question.parts %}{% set size.parts = size.parts + 12 + room(part)|int + 14 * ((part.fields|length + 4) // 5) * (part not in tabled) + 8 * part.options|length %}{% endfor %}
+{% for part in question.parts %}{% set size.parts = size.parts + 12 + room(part)|int + 14 * ((part.fields|length + 4) // 5) * (part not in tabled) + 8 * part.options|length + 24 * part.is_free %}{% endfor %}
 
 #block(breakable: {{ "true" if solution or size.setting + size.parts > 235 else "false" }}, above: 1.9em)[
 #block(sticky: true, breakable: {{ "true" if size.setting > 190 else "false" }})[
@@ -55,7 +55,10 @@
 ]
 {% for part in question.parts %}
 #ask("({{ part.letter }})", {{ part.points|quoted }})[{{ part.text|typst(true) }}{% for note in part.notes %} #soft[{{ note|typst(true) }}]{% endfor %}{% if part in tabled %} #soft[Answer in the table.]{% endif %}]
-{% if part.options %}
+{% if part.options and not part.options[0][1] %}
+{% if not solution %}#pad(left: 1.8em)[{% for name, _ in part.options %}#box[#tick(false) #{{ ("None" if loop.last else "Row " ~ name if name == loop.index|string else name)|quoted }}] #h(1em) {% endfor %}]{% endif %}
+
+{% elif part.options %}
 #block(breakable: false, sticky: {{ "true" if solution else "false" }}, choices({% for letter, text in part.options %}[{% if not solution %}#tick({{ "false" if part.several else "true" }}) {% endif %}*{{ letter }}*], [{{ text|typst(true) }}],{% endfor %}))
 {% endif %}
 {% if solution %}
@@ -76,6 +79,14 @@
 #working(sticky: {{ "true" if loop.last else "false" }}, text(size: 10pt)[*{{ letter }} is {{ "right" if right else "wrong" }}.* {{ why|typst(true) }}])
 {% endfor %}
 #key[{{ worked.key|typst(true) }}]
+{% elif part.in_words %}
+#pad(left: 1.8em, slot(width: 100%, height: 36mm))
+{% elif part.is_free %}
+#block(breakable: false, inset: (top: {{ 24 if part.grammar else room(part) }}mm, left: 1.8em), grid(columns: (auto, 1fr), gutter: 0.5em, align: horizon, [{% if part.grammar %}${{ part.symbol|formula }} =${% endif %}], slot(width: 100%, height: 12mm)))
+{% elif part.grid %}
+#block(breakable: false, width: 100%, inset: (top: {{ room(part) }}mm), align(right, grid(columns: {{ part.grid[1]|length + 1 }}, gutter: 2mm, align: center + horizon, [],
+{%- for column in part.grid[1] %}soft({{ column|quoted }}),{% endfor %}
+{%- for row in part.grid[0] %}soft({{ row|quoted }}),{{ ("slot(width: " ~ [24, 130 // part.grid[1]|length]|min ~ "mm),") * part.grid[1]|length }}{% endfor %})))
 {% elif part.fields or part.effort %}
 #block(breakable: false, width: 100%, inset: (top: {{ room(part) }}mm), align(right)[{% for field in ([] if part in tabled else part.fields) %}#field({{ field|quoted }}){% else %}#box(height: 3mm){% endfor %}])
 {% endif %}

@@ -53,6 +53,26 @@ TABLED = (
     table: {y: Response, F: Prediction}
 """
 )
+# One of each newer type of part. By hand: g = (8, -1, 27), and rows 1 and 3 are too low.
+KINDS = """
+    title: Kinds
+    loss: (y - F)**4 / 4
+    draw: {y: [7, 5, 9], F: [5, 6, 6], shop: '["Red", "blue", "green"]', M: [[1, 2, 3], [4, 5, 6]]}
+    steps: {g: 'negative_gradient(y, F)', low: y > F, big: 'g[g > 0]', who: 'shop[y > F]', N: M / 3, z: log(2) * y}
+    mistakes:
+      other-side: {low: y < F, big: 'g[g < 0]', who: 'shop[y < F]'}
+      doubled: {N: M * 2 / 3}
+    table: {shop: Shop, y: $y$, F: $F$}
+    statement: $M = {{ M }}$.
+    parts:
+      - {answer: g, type: formula, of: [y, F], ask: Derive the pseudo-residual.}
+      - {answer: low, type: set, ask: 'Which rows are too low?'}
+      - {answer: big, type: set, ask: List the positive pseudo-residuals.}
+      - {answer: who, type: set, ask: Name their shops.}
+      - {answer: N, ask: Divide by three., labels: [top, bottom], columns: [A, B, C]}
+      - {type: text, ask: 'Why?', rubric: [{points: 1, text: Names the cube}]}
+      - {answer: z, type: formula, of: [y], ask: Give z.}
+"""
 # Three parts of a point each, none of which follows from another.
 THREE = """
     title: Three

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from pypdf import PdfReader
-from support import BANKS, FIVE, UPDATE, issue, program, snapshot, write
+from support import BANKS, FIVE, KINDS, UPDATE, issue, program, snapshot, write
 
 import quizgen
 from quizgen import InputError
@@ -102,3 +102,19 @@ def test_a_handout_has_figures_and_no_student_and_latex_compiles_it_for_every_ba
     made = subprocess.run([program("pandoc"), "--fail-if-warnings", "notes.md", "-o", "notes.pdf"], capture_output=True)
     assert made.returncode == 0, made.stderr.decode()
     assert "After round 2" in subprocess.check_output([program("pdftotext"), "notes.pdf", "-"], text=True)
+
+
+def test_every_type_of_part_has_its_place_on_paper_and_its_slot_in_markdown():
+    folder = issue(KINDS, formats=["md", "pdf"])
+    assert (
+        "Row 1 Row 2 Row 3 None" in (paper := " ".join(texts(folder / "print/class.pdf")))
+        and "A B C top bottom" in paper
+    )
+    text = next(folder.glob("worksheets/*.md")).read_text(encoding="utf-8")
+    assert "(any of 1, 2, 3, or none)" in text and "the columns are A, B, C" in text
+    for answer in ("(y-F)^3", "1, 3", "8, 27", "red, green", "1/3, 2/3, 1; 4/3, 5/3, 2;", "It is\n\na cube.", "y ln 2"):
+        text = text.replace("________", answer, 1)
+    (result,) = quizgen.grade(folder, write("filled.md", text)).results
+    assert [mark.verdict for mark in result.marks.values()] == [*["right"] * 5, "pending", "right"]
+    shown = quizgen.preview(write("kinds.yaml", KINDS))
+    assert "**other-side**, at $\\text{low}$, gives 2." in shown and "gives another formula" in shown

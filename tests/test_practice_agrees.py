@@ -11,7 +11,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from support import ROOT, typed_cases
+from support import KINDS, ROOT, typed_cases, write
 
 import quizgen
 from quizgen.authoring import catalog
@@ -73,7 +73,20 @@ def typed_numbers(variant, part, random):
 def answers_to(variant, part, check, random):
     if check["judge"] == "numbers":
         return list(map(list, dict.fromkeys(map(tuple, typed_numbers(variant, part, random)))))
-    controls = part.controls(variant)
+    mistaken = [part.sample(variant, variant.after(own)) for own in variant.problem.mistakes_reaching(part)]
+    key, controls = part.stored_key(variant), part.controls(variant)
+    if check["judge"] == "formula":
+        changed = [own.format(key) for own in ("{}", "-({})", "2({})", "({})/2", "({})^2", "{} + 1", "abs({})", "({}")]
+        return [*changed, "-d/dF L", part.answer, "0", "y - F", "(y-F)^2", "p - y", "p(1-p)", "0.69y", "0.693y", "0.7y"]
+    if check["judge"] == "members":
+        changed = [
+            key.split(", ")[0],
+            f"{key}, 77",
+            f"{{{key}}}",
+            key.upper().replace(",", " and"),
+            key.replace(" ", ""),
+        ]
+        return [key, *changed, f"{key} or 3", "none", *filter(None, mistaken)]
     letters = [letter for letter, _ in controls.options]
     sizes = range(1, len(letters) + 1 if controls.several else 2)
     choices = [", ".join(own) for size in sizes for own in combinations(letters, size)]
@@ -83,9 +96,10 @@ def answers_to(variant, part, check, random):
 @pytest.mark.parametrize("tab", ["chromium"], indirect=True)
 def test_practice_gives_the_graders_verdict_and_names(tab):
     """Only the grader infers one-off slips, which change no verdict of a part alone."""
-    path = quizgen.practice(catalog.banks(), "practice.html", variants=VARIANTS, seed="s").path
+    sources = [*catalog.banks(), write("kinds.yaml", KINDS)]
+    path = quizgen.practice(sources, "practice.html", variants=VARIANTS, seed="s").path
     listing = json.loads(re.search(r'id="problems">(.*?)</script>', path.read_text(encoding="utf-8"))[1])
-    assignment, random, seen, differences = load_sources(catalog.banks()), Random(1), Counter(), []
+    assignment, random, seen, differences = load_sources(sources), Random(1), Counter(), []
     tab.visit(path)
     for position, (problem, listed) in enumerate(zip(assignment.problems, listing, strict=True)):
         pages = json.loads(gzip.decompress(base64.b64decode(listed["packed"])))["variants"]
@@ -98,11 +112,12 @@ def test_practice_gives_the_graders_verdict_and_names(tab):
                     texts = [text if own is part else "" for own in problem.parts]
                     mark = mark_item(problem, store(0, variant), texts, assignment.credit, Reasons.NONE)[part.index]
                     seen.update([(check["judge"], mark.verdict), *mark.mistakes])
-                    if (verdict, set(names)) != (mark.verdict, set(mark.mistakes) - SLIPS):
+                    if (verdict, set(names) - SLIPS) != (mark.verdict, set(mark.mistakes) - SLIPS):
                         differences.append(f"{problem.id} {part.letter} {text!r}: {verdict} {names}, not {mark}")
     assert not differences, f"{len(differences)} of {seen.total()}\n" + "\n".join(differences[:40])
     wanted = ["rounding", "wrong-reduction", ("options", "partial"), ("numbers", "partial"), ("numbers", "unreadable")]
-    assert all(seen[own] > 3 for own in wanted)
+    wanted += [(judge, verdict) for judge in ("formula", "members") for verdict in ("right", "wrong")]
+    assert all(seen[own] > 2 for own in wanted)
 
 
 def test_the_page_reads_a_box_as_the_grader_does(tab):

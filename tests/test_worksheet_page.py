@@ -2,7 +2,7 @@
 
 import pytest
 from selenium.webdriver import Keys
-from support import TABLED, issue, outcome, read_rows, write, write_rows
+from support import KINDS, TABLED, issue, outcome, read_rows, write, write_rows
 
 import quizgen
 
@@ -102,3 +102,26 @@ def test_digits_and_letters_in_formulas_are_in_the_font_of_the_text(tab):
     assert set(tab.each("mn, mi", "getComputedStyle(it).fontFamily")) == {text}
     slants = dict(tab.each("mi", "[it.textContent, getComputedStyle(it).fontStyle]"))
     assert (slants["y"], slants["log"]) == ("italic", "normal")
+
+
+def test_every_type_of_part_is_read_kept_and_handed_in(tab):
+    folder = open_sheet(tab, KINDS, seed="kinds")
+    tab.type("1a", "(y-G)^3")
+    tab.type("1c", "8 or 27")
+    assert tab.each("[aria-invalid=true]", "it.name") == ["1a", "1c"]
+    tab.type("1a", "(y-F)^3")
+    for value in ("2", "none", "1", "3"):
+        tab.click(f'[name="1b"][value="{value}"]')
+    tab.type("1c", "27, 8")
+    tab.type("1d", "Green and red")
+    tab.type("1e", "1/3", "2/3", "1", "4/3", "5/3", "2")
+    tab.type("1f", Keys.ENTER.join("Because"))
+    tab.reload()
+    assert tab.text(".long .reading") == "Read as (y - F)^3 Read as {8; 27} Read as {green; red}"
+    assert not any(tab.each("form textarea", "it.scrollHeight > it.clientHeight"))
+    assert tab.run("return document.documentElement.scrollWidth <= innerWidth")
+    tab.click("#copy")
+    tab.shows("#status", "Still unfinished: 1g.")
+    (result,) = quizgen.grade(folder, write("pasted.txt", tab.each("#text", "it.value")[0])).results
+    assert [mark.verdict for mark in result.marks.values()] == [*["right"] * 5, "pending", "blank"]
+    assert result.marks["1f"].answer == "\n".join("Because")

@@ -1,6 +1,6 @@
 """A part as boxes that something other than our grader can check: the practice page, or a platform."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from quizgen.boosting.exact import Numbers
 
@@ -68,7 +68,7 @@ class Case(NamedTuple):
     """Answers that are not right, and what is said of them. Of those that fit, the lowest rank has the say."""
 
     rank: int
-    boxes: list[list[Range]]  # where each component may lie
+    gives: Any  # the ranges of each component; a set's members; or a formula's values at each point
     names: tuple[str, ...] = ()
     why: str = ""
     pays: bool = False  # whether it earns some credit

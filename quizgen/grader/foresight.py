@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from quizgen.authoring.assignment import Credit
 from quizgen.boosting.exact import ZERO, Q, round_to, rows
-from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, NumberCheck
+from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, FormulaBlank, NumberCheck, SetBlank
 from quizgen.engine.explanation import reason, summary
 from quizgen.engine.part import Part
+from quizgen.engine.problem import Mistake
 from quizgen.engine.rounding import Range, Working
 from quizgen.engine.scenario import Scenario, reach
 from quizgen.engine.values import VECTOR, is_numeric, type_of
@@ -38,7 +39,7 @@ def _points(numbers: Sequence[Q]) -> list[list[Range]]:
 
 
 def _holds(case: Case, numbers: Sequence[Q]) -> bool:
-    return all(any(own.holds(number) for own in box) for box, number in zip(case.boxes, numbers))
+    return all(any(own.holds(number) for own in box) for box, number in zip(case.gives, numbers))
 
 
 class Foresight(NamedTuple):
@@ -50,20 +51,48 @@ class Foresight(NamedTuple):
         return NumberCheck([list(dict.fromkeys(own)) for own in zip(*right.ranges)], cases)
 
     def choices(self, variant: Variant, part: Part, blank: ChoiceBlank) -> ChoiceCheck:
-        """The grader marks each single option, or where several may be taken, what each known mistake leads to."""
+        """The grader marks each single option, or where several may be taken, all of them and each mistake's."""
         problem, item, marks = variant.problem, store(0, variant), {}
         mistaken = (part.sample(variant, variant.after(mistake)) for mistake in problem.mistakes_reaching(part))
-        for text in filter(None, dict.fromkeys(mistaken) if blank.several else dict(blank.options)):
+        letters = [letter for letter, _ in blank.options]
+        for text in filter(
+            None, {*mistaken, ", ".join(letters), ", ".join(letters[:-1])} if blank.several else letters
+        ):
             answers = [text if own is part else "" for own in problem.parts]
             mark = mark_item(problem, item, answers, self.credit, Reasons.NONE)[part.index]
             marks[text] = mark.verdict, mark.mistakes
         names = {name for _, own in marks.values() for name in own} | part.mistake_names()
-        return ChoiceCheck(marks, {name: summary(name) for name in sorted(names)})
+        return ChoiceCheck(dict(sorted(marks.items())), {name: summary(name) for name in sorted(names)})
+
+    def members(self, variant: Variant, part: Part) -> list[Case]:
+        cases = []
+        for mistake in variant.problem.mistakes_reaching(part):
+            if may_be_named(variant.problem, part, mistake) and part.sample(variant, values := variant.after(mistake)):
+                (blank,) = part.blanks(Variant(variant.problem, values, variant.shown))
+                why = reason(variant, mistake, part, values)
+                cases += (
+                    [_known(variant, part, mistake, blank.members, why, self.credit)]
+                    if isinstance(blank, SetBlank)
+                    else []
+                )
+        return cases
+
+    def formulas(self, variant: Variant, part: Part, blank: FormulaBlank) -> list[Case]:
+        named = (own for own in blank.wrong if may_be_named(variant.problem, part, own.mistake))
+        return [_known(variant, part, mistake, values, why, self.credit) for mistake, values, why in named]
+
+    def by_name(self, name: str) -> Case:
+        """For what a part can say of an answer by itself."""
+        return Case(_CORE, [], (name,), summary(name), bool(self.credit.for_name(name)))
+
+
+def _known(variant: Variant, part: Part, mistake: Mistake, gives: Any, why: str, credit: Credit) -> Case:
+    rank = _CORE if mistake.core or variant.problem.nodes[part.answer].discrete else _RARE
+    return Case(rank, gives, mistake.names, why, bool(credit.for_mistake(mistake)))
 
 
 def _mistakes(right: Scenario, credit: Credit) -> Iterator[Case]:
     variant, part, length = right.variant, right.part, len(right.ranges[0])
-    few = variant.problem.nodes[part.answer].discrete
     for mistake in variant.problem.mistakes_reaching(part):
         values = variant.after(mistake)
         if not is_numeric(value := values.get(part.answer)) or len(rows(value)) != length:
@@ -74,8 +103,8 @@ def _mistakes(right: Scenario, credit: Credit) -> Iterator[Case]:
         if ranges == right.ranges:
             continue
         boxes = [[_nearby(own, centre, right) for own in some] for centre, *some in zip(rows(value), *ranges)]
-        why, pays = reason(variant, mistake, part, values), bool(credit.for_mistake(mistake))
-        yield Case(_CORE if mistake.core or few else _RARE, boxes, mistake.names, why, pays, filled=min(2, length))
+        case = _known(variant, part, mistake, boxes, reason(variant, mistake, part, values), credit)
+        yield case._replace(filled=min(2, length))
 
 
 def _nearby(own: Range, centre: Q, right: Scenario) -> Range:

@@ -4,17 +4,20 @@ import base64
 import gzip
 import hashlib
 from collections.abc import Iterable, Sequence
+from statistics import median
 from typing import Any, Protocol
 
 import msgspec
 
-from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, NumberCheck
+from quizgen.boosting.exact import Q, Vector, rows
+from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, FormulaBlank, NumberCheck, SetBlank
 from quizgen.engine.explanation import summary
 from quizgen.engine.part import Part
 from quizgen.engine.problem import Problem
 from quizgen.engine.rounding import Range
 from quizgen.engine.variant import Variant
 from quizgen.reading.doubts import REWRITINGS
+from quizgen.steps.mistakes import CONSTANT_FACTOR, RESTATED
 from quizgen.steps.notation import decimal
 
 from .layouts import Layouts
@@ -29,19 +32,52 @@ class Foresight(Protocol):
 
     def choices(self, variant: Variant, part: Part, blank: ChoiceBlank) -> ChoiceCheck: ...
 
+    def members(self, variant: Variant, part: Part) -> list[Case]: ...
 
-def _ends(boxes: list[list[Range]]) -> list[list[list[float]]]:
-    return [[[float(f"{float(end):.14g}") for end in own.ends] for own in box] for box in boxes]
+    def formulas(self, variant: Variant, part: Part, blank: FormulaBlank) -> list[Case]: ...
+
+    def by_name(self, name: str) -> Case: ...
 
 
 def _html(text: str) -> str:
     return str(to_html(text, True))
 
 
-def _case(case: Case) -> dict[str, Any]:
-    """Without the fields that have their usual values."""
-    fields = {name: own for name, own in case._asdict().items() if own != Case._field_defaults.get(name)}
-    return fields | {"boxes": _ends(case.boxes), "why": _html(case.why)}
+def _plain(value: Any) -> Any:
+    """As JSON can hold it: a range is its two ends, and a case leaves out the fields that have their usual values."""
+    if isinstance(value, Case):
+        fields = {name: own for name, own in value._asdict().items() if own != Case._field_defaults.get(name)}
+        return _plain(fields | {"why": _html(value.why)})
+    if isinstance(value, dict):
+        return {name: _plain(own) for name, own in value.items()}
+    if isinstance(value, list | tuple | Vector):
+        return list(map(_plain, value.ends if isinstance(value, Range) else value))
+    return float(f"{float(value):.15g}") if isinstance(value, Q) else value
+
+
+def _options(blank: ChoiceBlank, known: ChoiceCheck) -> dict[str, Any]:
+    letters = [letter for letter, _ in blank.options]
+    notes = [
+        {"option": letters[at], "names": names, "why": _html(why or summary(names[0]))}
+        for at, names, why in blank.notes
+    ]
+    return {"judge": "options", "right": [letters[at] for at in sorted(blank.right)], "notes": notes, **known._asdict()}
+
+
+def _formula(variant: Variant, part: Part, blank: FormulaBlank, foresight: Foresight) -> dict[str, Any]:
+    cases = foresight.formulas(variant, part, blank)
+    return {
+        "judge": "formula",
+        "points": blank.points,
+        "right": list(map(rows, blank.right)),
+        "places": blank.places,
+        "usual": median(abs(rows(own)[0]) for own in blank.right),
+        "cases": [case._replace(gives=[None if own is None else rows(own) for own in case.gives]) for case in cases],
+        "symbols": [part.answer, variant.problem.symbols[part.answer].lstrip("\\")],
+        "restated": foresight.by_name(RESTATED),
+        "reversed": foresight.by_name("reversed-sign"),
+        "multiple": foresight.by_name(CONSTANT_FACTOR),
+    }
 
 
 def _check(variant: Variant, part: Part, foresight: Foresight) -> dict[str, Any]:
@@ -49,21 +85,15 @@ def _check(variant: Variant, part: Part, foresight: Foresight) -> dict[str, Any]
     if part.rubric:
         return {"judge": "rubric"}
     if (controls := part.controls(variant)).rounded and part.has_number_key:
-        accepted, cases = foresight.numbers(variant, part)
-        found = {"accepted": _ends(accepted), "cases": list(map(_case, cases))}
-        return {"judge": "numbers", "units": controls.units, **found}
-    if (blanks := part.blanks(variant)) and isinstance(first := blanks[0], ChoiceBlank):
-        letters, known = [letter for letter, _ in first.options], foresight.choices(variant, part, first)
-        notes = [
-            {"option": letters[at], "names": names, "why": _html(why or summary(names[0]))}
-            for at, names, why in first.notes
-        ]
-        return {
-            "judge": "options",
-            "right": [letters[at] for at in sorted(first.right)],
-            "notes": notes,
-            **known._asdict(),
-        }
+        return {"judge": "numbers", "units": controls.units, **foresight.numbers(variant, part)._asdict()}
+    match part.blanks(variant):
+        case [ChoiceBlank() as choices]:
+            return _options(choices, foresight.choices(variant, part, choices))
+        case [FormulaBlank() as formula]:
+            return _formula(variant, part, formula, foresight)
+        case [SetBlank(members)]:
+            cases = foresight.members(variant, part)
+            return {"judge": "members", "numbers": controls.rounded, "right": members, "cases": cases}
     raise part.place.error(f"a practice page cannot check part {part.letter}", "Leave this problem out.")
 
 
@@ -86,7 +116,7 @@ def packed_problem(layouts: Layouts, foresight: Foresight, position: int, varian
         # An image is too large for gzip to see that the variants share it.
         for image in problem.images.values():
             images[image.name], page = image.uri, page.replace(image.uri, image.name)
-        content.append({"html": page, "parts": [_check(variant, part, foresight) for part in problem.parts]})
+        content.append({"html": page, "parts": [_plain(_check(variant, part, foresight)) for part in problem.parts]})
     packed = gzip.compress(msgspec.json.encode({"variants": content, "images": images}), 6, mtime=0)
     return base64.b64encode(packed).decode()
 

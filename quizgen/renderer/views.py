@@ -45,6 +45,8 @@ class Ask(NamedTuple):
     grammar: str  # for the browser to read a formula with
     grid: tuple[tuple[str, ...], tuple[str, ...]] | None  # the names of a matrix's rows, and of its columns
     in_words: bool  # whether a person marks it
+    is_free: bool  # whether its one box takes a formula, a list or words
+    rounded: bool  # whether it takes numbers
 
 
 class Question(NamedTuple):
@@ -130,6 +132,8 @@ def question(variant: Variant, position: int = 0) -> Question:
             shown.grammar,
             shown.grid,
             bool(part.rubric),
+            shown.is_free,
+            shown.rounded,
         )
         for part, shown, nodes in zip(problem.parts, controls, steps_by_part(problem))
     ]

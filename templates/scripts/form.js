@@ -3,7 +3,7 @@
 //
 // `onChange(label)` follows each edit. `onEnter(label)` replaces the move to the next part after a part's last box.
 function answerForm(root, { onChange = () => {}, onEnter } = {}) {
-  const NARROWEST = 9;
+  const NARROWEST = 5;
   const parts = new Map([...root.querySelectorAll(".ask")].map(({ id }) => [id.slice("ask-".length), []]));
   for (const field of root.querySelectorAll("input, textarea")) parts.get(field.name)?.push(field);
 
@@ -34,7 +34,13 @@ function answerForm(root, { onChange = () => {}, onEnter } = {}) {
     noteBeside(field).textContent = words;
     if (unreadable) field.setAttribute("aria-invalid", true);
     else field.removeAttribute("aria-invalid");
-    field.size = Math.max(NARROWEST, field.value.length + 1);
+    grow(field);
+  }
+
+  // All that is typed stays in view, on paper too.
+  function grow(field) {
+    if (field.matches("input")) field.size = Math.max(NARROWEST, field.value.length + 1);
+    else if (field.scrollHeight > field.clientHeight) field.style.height = `${field.scrollHeight + 4}px`;
   }
 
   function refresh(label) {
@@ -86,6 +92,10 @@ function answerForm(root, { onChange = () => {}, onEnter } = {}) {
 
   root.addEventListener("input", ({ target }) => {
     if (!parts.has(target.name)) return;
+    // "None" goes with no other choice.
+    for (const field of target.checked ? parts.get(target.name) : []) {
+      if (field !== target && ("alone" in field.dataset || "alone" in target.dataset)) field.checked = false;
+    }
     refresh(target.name);
     onChange(target.name);
   });

@@ -11,6 +11,7 @@ const formulas = (() => {
     indicator: (test) => test,
   };
   const BRACKETS = "Its brackets do not match";
+  const RESTATED = "It names the derivative, and does not work it out";
   class Unreadable extends Error {}
   const refuse = (cause) => {
     throw new Unreadable(cause);
@@ -39,7 +40,7 @@ const formulas = (() => {
     const spelt = [...words.keys()].sort((a, b) => b.length - a.length).join("|");
     const pattern = new RegExp(`(\\s*)(?:((?:\\d+\\.?\\d*|\\.\\d+)(?:e[-+]?\\d+)?)|(<=|>=|!=|==?|[-+*/^()|,;<>_])|(${spelt}))`, "iy");
     const unknown = (at) => {
-      if (new RegExp(grammar.restating, "i").test(text)) refuse("It names the derivative, and does not work it out");
+      if (new RegExp(grammar.restating, "i").test(text)) refuse(RESTATED);
       const [word] = [...text.matchAll(/\p{L}+|\S/gu)].find((own) => own.index + own[0].length > at);
       refuse(`“${word.slice(0, 20)}” is not one of its names (${grammar.names.join(", ")}) or a known function`);
     };
@@ -163,7 +164,7 @@ const formulas = (() => {
       const trees = [false, true].flatMap((tight) => [false, true].map((reach) => parse([...tokens], tight, reach)));
       return { trees: [...new Map(trees.map((tree) => [JSON.stringify(tree), tree])).values()] };
     } catch (error) {
-      if (error instanceof Unreadable) return { trees: [], cause: error.message };
+      if (error instanceof Unreadable) return { trees: [], cause: error.message, restated: error.message === RESTATED };
       throw error;
     }
   }

@@ -9,13 +9,18 @@ const JUDGES = (() => {
   const within = (value, ranges) => ranges.some(([low, high]) => value >= low - slack(low) && value <= high + slack(high));
   const count = (flags) => flags.filter(Boolean).length;
 
+  const best = (judged) => judged.reduce((first, second) => (second.merit > first.merit ? second : first));
+
+  function withTheSay(cases) {
+    const first = Math.min(...cases.map(({ rank }) => rank));
+    return cases.filter(({ rank, why }) => rank === first && why);
+  }
+
   function fitting(cases, values, missed) {
     const isConstant = values.length > 1 && new Set(values).size === 1;
-    const found = cases.filter(({ boxes, filled = 1, among_right, most_missed = Infinity, varied }) =>
+    return withTheSay(cases.filter(({ gives, filled = 1, among_right, most_missed = Infinity, varied }) =>
       count(values.map((value) => value !== null)) >= filled && count(missed) <= most_missed && !(varied && isConstant) &&
-      values.every((value, at) => value === null || (among_right && !missed[at]) || within(value, boxes[at])));
-    const first = Math.min(...found.map(({ rank }) => rank));
-    return found.filter(({ rank, why }) => rank === first && why);
+      values.every((value, at) => value === null || (among_right && !missed[at]) || within(value, gives[at]))));
   }
 
   // One reading: a number for each box, or null for a blank one.
@@ -42,10 +47,12 @@ const JUDGES = (() => {
     const boxes = texts.map((text) => (isBlank(text) ? [null] : readNumber(text, part.units)));
     if (boxes.some((values) => !values.length)) return { verdict: "unreadable", words: "That cannot be read as a number. Try 2.5, -3 or 17/6." };
     const readings = boxes.reduce((all, values) => all.flatMap((start) => values.map((value) => [...start, value])).slice(0, MOST_READINGS), [[]]);
-    const best = readings.map((values) => judgeReading(part, values)).reduce((first, second) => (second.merit > first.merit ? second : first));
-    const [, , cause] = doubt(part, texts, best.missed) ?? [];
-    return cause ? { verdict: "unreadable", words: `That can be read in two ways, because ${cause}. Write it plainly.` } : best;
+    const judged = best(readings.map((values) => judgeReading(part, values)));
+    const [, , cause] = doubt(part, texts, judged.missed) ?? [];
+    return cause ? { verdict: "unreadable", words: `That can be read in two ways, because ${cause}. Write it plainly.` } : judged;
   }
+
+  const tally = (hits, given, absent) => `Of your choices, ${hits} of ${given} ${hits === 1 ? "is" : "are"} right.${absent ? " There is more to choose." : ""}`;
 
   function options({ right, notes, marks, summaries }, answer, element) {
     if (!answer) return { verdict: "blank", words: "Choose an option first." };
@@ -63,9 +70,47 @@ const JUDGES = (() => {
     return {
       verdict,
       words: verdict === "partial" ? "Partly right." : "Not right.",
-      advice: several ? `Of your choices, ${hits} of ${chosen.length} ${hits === 1 ? "is" : "are"} right.${absent ? " There is more to choose." : ""}` : "",
+      advice: several ? tally(hits, chosen.length, absent) : "",
       mistakes: [...told, ...untold.map((name) => ({ names: [name], why: summaries[name] ?? "" }))],
     };
+  }
+
+  // `share` is what the answer earns by itself, and `advice` what to say where no mistake gives it.
+  function notRight(mistakes, share, advice) {
+    const isPartial = share > 0 || mistakes.some(({ pays }) => pays);
+    const merit = 2 * Math.max(share, isPartial / 1000) + Boolean(mistakes.length) / 1e6;
+    return { verdict: isPartial ? "partial" : "wrong", words: share > 0 ? "Partly right." : "Not right.", mistakes, merit, advice: mistakes.length ? "" : advice };
+  }
+
+  function members({ right, cases, numbers: ofNumbers }, answer) {
+    if (isBlank(answer)) return { verdict: "blank", words: "Type an answer first, or none." };
+    const isSame = (typed, member) => (ofNumbers ? within(typed, [member]) : typed === readNumber.normalise(member));
+    const differences = (typed, all) => [
+      count(typed.map((own) => !all.some((member) => isSame(own, member)))),
+      count(all.map((member) => !typed.some((own) => isSame(own, member)))),
+    ];
+    const judged = readSet(answer, ofNumbers).map((typed) => {
+      const [extra, absent] = differences(typed, right);
+      if (!extra && !absent) return { ...RIGHT, merit: Infinity };
+      const mistakes = withTheSay(cases.filter(({ gives }) => !differences(typed, gives).some(Boolean)));
+      return notRight(mistakes, Math.max(0, right.length - absent - extra) / (right.length || 1), tally(typed.length - extra, typed.length, absent));
+    });
+    return judged.length ? best(judged) : { verdict: "unreadable", words: "That cannot be read as a list. Put commas between its members." };
+  }
+
+  function formula(part, answer, element) {
+    if (isBlank(answer)) return { verdict: "blank", words: "Type a formula first." };
+    const { trees, cause, restated } = formulas.read(answer, JSON.parse(element.querySelector("[data-grammar]").dataset.grammar));
+    if (restated || (cause && part.symbols.includes(answer.replace(/^\\/, "")))) return notRight([part.restated], 0);
+    if (cause) return { verdict: "unreadable", words: `${cause}.` };
+    return best(trees.map((tree) => {
+      if (formulaTest.agrees(part, tree, part.right)) return { ...RIGHT, merit: Infinity };
+      const known = withTheSay(part.cases.filter(({ gives }) => formulaTest.agrees(part, tree, gives)));
+      const times = formulaTest.factor(part, tree);
+      const mistakes = known.length || !times ? known : [times === -1 ? part.reversed : part.multiple];
+      const advice = formulaTest.share(part, tree) > 1 / 5 ? "It is right for only some values; check each case." : UNEXPLAINED;
+      return { ...notRight(mistakes, 0, advice), ...(known.length ? {} : { merit: mistakes.some(({ pays }) => pays) / 500 }) };
+    }));
   }
 
   // Nobody is here to mark words, so the student does.
@@ -78,5 +123,5 @@ const JUDGES = (() => {
     return share > 1e-9 ? { verdict: "partial", words: "Partly right, by your own marking." } : { verdict: "wrong", words: "Not right, by your own marking." };
   }
 
-  return { numbers, options, rubric };
+  return { numbers, options, members, formula, rubric };
 })();

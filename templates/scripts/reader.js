@@ -79,9 +79,13 @@ const readNumber = (() => {
     return tokens.length ? NaN : small(value);
   }
 
-  function values(text) {
+  function values(text, points = ".,") {
     if (/log *\(\d+,\d+\)/.test(text)) return [];
-    const found = [[".", ","], [",", "."]].map((marks) => evaluate(tokenise(text, ...marks))).filter(Number.isFinite);
+    return [...points].map((point) => evaluate(tokenise(text, point, point === "." ? "," : "."))).filter(Number.isFinite);
+  }
+
+  function readings(text) {
+    const found = values(text);
     // Where the question asks for a percentage, 19% is 19.
     const percentages = /^[-+\d.,\s]+%$/.test(text) ? found.map((value) => 100 * value).filter((value) => Math.abs(value) >= 1) : [];
     return [...new Set([...found, ...percentages])];
@@ -92,7 +96,7 @@ const readNumber = (() => {
     const percentage = side.endsWith("%");
     const calculation = /[*/^a-z]|[\d)] *[-+] *[\d(]/.test(side);
     const places = Math.max(0, ...[...side.matchAll(/[.,](\d+)/g)].map((match) => match[1].length)) + 2 * percentage;
-    return { side, calculation, places, readings: values(side), exactness: 2000 * percentage + (calculation ? 1000 : places) };
+    return { side, calculation, places, readings: readings(side), exactness: 2000 * percentage + (calculation ? 1000 : places) };
   }
 
   function agree(own, best) {
@@ -117,7 +121,7 @@ const readNumber = (() => {
   const isFormula = ({ side, readings }) =>
     !readings.length && /[\p{L}_]/u.test(side) && split(side, /[,;\n]|(?<=\d) +(?=\d*[\p{L}_][\p{L}\d_]*$)/u).length === 1;
 
-  return (typed, units) => {
+  const read = (typed, units) => {
     let text = normalise(units ? typed.replace(new RegExp(units, "gi"), "") : typed);
     if (typed.length > 500 || DATE.test(text) || /\bor\b|±|\+\/-/.test(text)) return [];
     text = text.replace(/^\(?\d*[a-z]\)\s+|^\d+[a-z][.:]\s+/, "").replace(/([\p{L}_][\p{L}\d_']*) *:=?|\bis\b/gu, "$1=");
@@ -128,4 +132,5 @@ const readNumber = (() => {
     const best = links.reduce((first, second) => (second.exactness > first.exactness ? second : first));
     return links.every((own) => own === best || agree(own, best)) ? best.readings : [];
   };
+  return Object.assign(read, { normalise, split, values, DATE });
 })();
