@@ -30,7 +30,7 @@
 })
 #let working(sticky: false, body) = block(width: 100%, inset: (left: 1.8em), above: 1em, below: 1.1em, sticky: sticky, body)
 #let step(title) = block(inset: (left: 1.8em), above: 1em, below: 0.9em, sticky: true, soft(emph(title)))
-#let worked(body) = par(hanging-indent: 1.5em, leading: 1em, body)
+#let worked(body) = pad(y: 1.5pt, par(hanging-indent: 1.5em, leading: 1em, body))
 #let key(body) = block(above: 1.1em, inset: (left: 1.8em), box(inset: 5pt, stroke: 0.6pt + accent, radius: 2pt)[#text(fill: accent)[*Answer*] #h(0.4em) #body])
 #let sheet(title, who, body) = {
   set document(title: title, date: none)

@@ -67,6 +67,11 @@ class Tab:
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)
 
+    def expose(self, name):
+        """Firefox hides a page's constants from the scripts of a test."""
+        add = "document.head.append(Object.assign(document.createElement('script'), {textContent: arguments[0]}))"
+        self.run(add, f"window.{name} = {name}")
+
     def wait(self, condition, seen):
         try:
             return WebDriverWait(self.driver, 20, 0.02).until(lambda _: condition())

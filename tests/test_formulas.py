@@ -69,6 +69,7 @@ def test_the_browser_reads_formulas_as_the_grader_does(tab):
     random = Random(0)
     texts = [typed for typed, _ in CASES] + ["".join(random.choices(PIECES, k=2 + at % 7)) for at in range(4000)]
     tab.visit(next(issue(QUARTIC).glob("worksheets/*")))
+    tab.expose("formulas")
     script = "return arguments[0].map((own) => formulas.read(own, arguments[1]).trees.map((it) => formulas.text(it)))"
     found = tab.run(script, texts, json.loads(grammar(NAMES)))
     assert [(text, own) for text, own in zip(texts, found) if " | ".join(own) != readings(text)] == []

@@ -11,7 +11,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from support import KINDS, ROOT, typed_cases, write
+from support import KINDS, issue, typed_cases, write
 
 import quizgen
 from quizgen.authoring import catalog
@@ -147,9 +147,10 @@ def test_the_page_reads_a_box_as_the_grader_does(tab):
     texts = [case["typed"] for case in typed_cases()] + ["50/2/10", "10/2/10", "abc", "(2+3", "#DIV/0!"]
     texts += ["".join(random.choices(pieces, k=random.randint(1, 6))) for _ in range(4000 * VARIANTS)]
     texts = [text.strip() for text in texts if not is_blank(text)]
-    script = (ROOT / "templates/scripts/reader.js").read_text(encoding="utf-8")
+    tab.visit(next(issue(KINDS).glob("worksheets/*")))
+    tab.expose("readNumber")
     differences = []
-    for text, values in zip(texts, tab.run(f"{script}; return arguments[0].map((text) => readNumber(text))", texts)):
+    for text, values in zip(texts, tab.run("return arguments[0].map((text) => readNumber(text))", texts)):
         try:
             expected = sorted({float(Fraction(str(value))) for (value,) in read_numbers(text)})
         except Unreadable:

@@ -46,6 +46,7 @@ class _Shown(NamedTuple):
     reasons: tuple[str, ...]
     override: str | None
     is_short: bool  # of full marks
+    is_waiting: bool  # for a person
 
 
 def _shown(mark: Mark) -> _Shown:
@@ -67,6 +68,7 @@ def _shown(mark: Mark) -> _Shown:
         reasons,
         mark.override,
         mark.points < mark.out_of,
+        mark.is_waiting,
     )
 
 
