@@ -21,7 +21,18 @@ from quizgen.authoring import catalog
 
 ROOT = Path(__file__).parent.parent
 FIVE = ROOT / "benchmarks" / "five"
-BANKS = ["residuals", "stumps", "losses", "xgboost", "adaboost", "tuning", "concepts"]
+BANKS = [
+    "residuals",
+    "stumps",
+    "losses",
+    "xgboost",
+    "adaboost",
+    "multiclass",
+    "insurance",
+    "libraries",
+    "tuning",
+    "concepts",
+]
 BUILT_IN = [listing.source for listing in quizgen.list_problems(BANKS)]
 
 # By hand: r = (2, -3, 2), F_new = (8.5, 16.5, 19), r_new = (1.5, -2.5, 1), J = 17/6, J_new = 19/12.

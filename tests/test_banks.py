@@ -17,7 +17,7 @@ from quizgen.steps.writer import Equation
 
 
 def test_each_bank_has_its_share_of_tagged_problems():
-    for bank, least in zip(BANKS, (9, 6, 8, 5, 4, 4, 6)):
+    for bank, least in zip(BANKS, (9, 6, 8, 5, 5, 8, 7, 14, 4, 6)):
         listings = quizgen.list_problems(bank)
         assert len(listings) >= least
         assert all(listing.objectives and listing.difficulty for listing in listings)
@@ -63,6 +63,11 @@ def test_one_mistake_is_named_unpaid_and_charged_once(source):
     assert made or source.startswith("concepts")
 
 
+def as_list(tex):
+    """With each matrix written as a vector."""
+    return re.sub(r" & | \\\\ ", ", ", tex).replace(r"\begin{pmatrix} ", "(").replace(r" \end{pmatrix}", ")")
+
+
 def test_each_printed_substitution_comes_to_its_printed_result():
     checked = 0
     for problem in load_sources(BANKS).problems:
@@ -71,8 +76,8 @@ def test_each_printed_substitution_comes_to_its_printed_result():
             for block in (
                 block for node in problem.worked for block in working(variant, node) if isinstance(block, Equation)
             ):
-                _, *links = re.split(rf"{re.escape(BREAK)}(?:=|\\approx) ", block.tex)
-                if len(links) > 1 and not re.search(r"mathrm|lvert", links[0]):
+                _, *links = re.split(rf"{re.escape(BREAK)}(?:=|\\approx) ", as_list(block.tex))
+                if len(links) > 1 and not re.search(r"mathrm|lvert|lfloor|text|\\ne\b", links[0] + links[-1]):
                     length = links[-1].count(",") + 1
                     worked, stated = (read_numbers(link, length)[0] for link in (links[0], links[-1]))
                     assert list(map(float, worked)) == pytest.approx(

@@ -51,7 +51,11 @@ def test_list_filters_and_starts_without_numpy():
         "Hard",
     ]
     result = subprocess.run(command, capture_output=True, encoding="utf-8")
-    assert re.findall(r"\w+/\S+", result.stdout) == ["losses/11-poisson-round"]
+    assert re.findall(r"\w+/\S+", result.stdout) == [
+        "losses/11-poisson-round",
+        "insurance/02-frequency-round",
+        "derivations/04-poisson-leaf",
+    ]
     assert "numpy" not in result.stderr
 
 

@@ -131,7 +131,7 @@ def test_every_built_in_problem_exports_with_its_key_paid_and_its_mistakes_not()
                         own.text[-1]
                         for own in item.findall(".//conditionvar/varequal", QTI) + item.findall(".//and/varequal", QTI)
                     }
-                    assert paid == {answer[0] for share, answer, _ in blank[2] if share} != set()
+                    assert paid == {answer.lstrip("\u200b")[0] for share, answer, _ in blank[2] if share} != set()
     assert next(groups, None) is None
     for holder in (
         holder for question in cloze for holder in (question.find("questiontext"), question.find("generalfeedback"))

@@ -31,16 +31,8 @@ def as_list(items: Source | Iterable[Source]) -> list[Source]:
 
 
 def banks() -> list[str]:
-    first = [
-        "residuals",
-        "stumps",
-        "losses",
-        "xgboost",
-        "adaboost",
-        "tuning",
-        "concepts",
-        "derivations",
-    ]  # the order of a course
+    first = ["residuals", "stumps", "losses", "xgboost", "adaboost", "multiclass", "insurance", "libraries"]
+    first += ["tuning", "concepts", "derivations"]  # the order of a course
     found = sorted(folder.name for folder in BANKS.iterdir() if folder.is_dir())
     return sorted(found, key=lambda name: first.index(name) if name in first else len(first))
 

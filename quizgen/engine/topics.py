@@ -19,6 +19,8 @@ def topics_of(problem: Problem, node: Node, convention: Convention, values: Scop
     step, topics = node.call.step, node.call.step.topics
     if node.name in _exposed(problem):
         topics = with_exposure(topics, convention)
+    if "weight" in topics and _scales_hessians(problem):  # the usual sentence defines h as the plain second derivative
+        topics = tuple("sums-weight" if topic == "weight" else topic for topic in topics)
     if ("split" in topics or "boundary" in topics) and _reads_data(node, values):
         arguments = dict(zip(step.parameters, node.call.arguments(values)))
         if isinstance(features := arguments.get("X", arguments.get("x")), Vector):
@@ -28,6 +30,11 @@ def topics_of(problem: Problem, node: Node, convention: Convention, values: Scop
 
 def _reads_data(node: Node, values: Scope) -> bool:
     return any(type_of(values[name]) in (COLUMN, COLUMNS) for name in node.needs)
+
+
+@per_problem
+def _scales_hessians(problem: Problem) -> bool:
+    return any(node.call and "class-hessian" in node.call.step.topics for node in problem.worked)
 
 
 @per_problem

@@ -45,6 +45,8 @@ def _split_sizes(node: Node, variant: Variant) -> str:
     """Of a threshold, or of a tree's root."""
     assert node.call
     features, found = node.call.arguments(variant.values)[0], variant.values[node.name]
+    if next(iter(node.call.step.parameters)) not in ("x", "X"):  # a search over bins, which is given no rows
+        return ""
     if type_of(features) not in (VECTOR, MATRIX) or not isinstance(found, Branch | Q):
         return ""
     feature, threshold = (found.feature, found.threshold) if isinstance(found, Branch) else (0, found)

@@ -32,6 +32,8 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
         "scaled": r"As in LightGBM, a score's Hessian is $K/(K - 1)$ **times** $\partial^2 \ell / \partial F_k^2$.",
         "doubled": r"As in XGBoost, a score's Hessian is **twice** $\partial^2 \ell / \partial F_k^2$.",
     }[c.class_hessian],
+    "sums-weight": r"With $G$ and $H$ the sums of the gradients and of the Hessians in a node, and the penalty "
+    r"$\lambda$, its leaf weight is $-G/(H + \lambda)$.",
     "class-leaf": lambda c: (
         "A round fits one tree for each class $k$, all at the same probabilities. Over its rows, a leaf's value is "
         + {

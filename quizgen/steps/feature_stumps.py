@@ -23,8 +23,8 @@ def _stump(x: Vector, y: Vector, w: Vector) -> Branch:
 
 
 def _in_words(writer: Writer, stump: Branch, name: str) -> str:
-    where = writer.condition(name, stump.threshold, left=stump.left == 1)
-    return f"The best stump on ${name}$ predicts $+1$ where {where}, and $-1$ elsewhere."
+    where, signs = writer.condition(name, stump.threshold, True), "+-" if stump.left == 1 else "-+"
+    return f"The best stump on ${name}$ predicts ${signs[0]}1$ where {where}, and ${signs[1]}1$ elsewhere."
 
 
 @step("Each feature's stump", "ada-error split either-way", kind="error")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from quizgen.boosting.exact import (
+    HALF,
     ZERO,
     Listing,
     Numbers,
@@ -24,7 +25,7 @@ from .convention import Convention
 from .leaves import wrong_boundary
 from .model import step
 from .notation import row_numbers, subscripted
-from .second_order import gain_columns, show_gain
+from .second_order import gain_columns, node_score, other_gain, show_gain, split_gain
 from .splits import least_squares_columns, misplace_threshold, show_cuts, spread_about_mean
 from .writer import Writer
 
@@ -111,6 +112,39 @@ best_edge.mistake(
     "count-for-hessian",
     best_edge.unless_right(lambda c, G, H, edges, lam: best_edge(c, G, H * 0 + 1, edges, lam)),
     "<value> is best if each bin counts as one row; add up the bins' Hessians.",
+)
+
+
+def _as_rows(G: Vector, H: Vector, edges: Listing, t: Q, lam: Q) -> tuple[Numbers, ...]:
+    """The arguments of `split_gain`, with a row for each bin."""
+    if t not in [cut.threshold for cut in _edge_cuts(G, H, edges)]:
+        raise Undefined("the threshold is not an edge between bins")
+    return vector(map(Q, range(len(G)))), G, H, _rising(edges).index(t) + HALF, lam
+
+
+@step("Gain", "weight gain", kind="second-order")
+def edge_gain(c: Convention, G: Vector, H: Vector, edges: Listing, t: Q, lam: Q) -> Q:
+    """The gain of splitting a histogram at the edge t."""
+    return split_gain(c, *_as_rows(G, H, edges, t, lam))
+
+
+@edge_gain.working
+def _(w: Writer, G: Vector, H: Vector, edges: Listing, t: Q, lam: Q) -> None:
+    show_gain(w, w.c.growth(lam), _edge_cuts(G, H, edges)[_rising(edges).index(t)], "x")
+
+
+edge_gain.mistake(
+    "dropped-lambda",
+    lambda c, G, H, edges, t, lam: edge_gain(c, G, H, edges, t, ZERO),
+    r"<value> leaves out $\lambda$; add it to each sum of Hessians.",
+)
+edge_gain.misread("gain-convention", "gain", other_gain)
+edge_gain.mistake(
+    "no-parent",
+    lambda c, G, H, edges, t, lam: (
+        edge_gain(c, G, H, edges, t, lam) + node_score(c, G, H, lam) * c.growth(lam).gain_factor
+    ),
+    "<value> adds the children's scores; subtract the parent's.",
 )
 
 

@@ -57,6 +57,7 @@ _NAMED: dict[str, str | Callable[[Convention], str | None]] = {
     "residual": "A residual is positive where the prediction is too low.",
     "update": r"The learning rate is $\nu$.",
     "weight": r"Leaf weights are XGBoost's, with the penalty $\lambda$.",
+    "sums-weight": r"Leaf weights are XGBoost's, with the penalty $\lambda$.",
     "gain": lambda c: f"A split's gain is XGBoost's, **{'with' if c.gain == 'half' else 'without'} the half**.",
     "alpha": lambda c: f"A vote weight is AdaBoost's, **{'with' if c.alpha == 'half' else 'without'} the half**.",
     "reweight": lambda c: f"Reweighting changes {'every weight' if c.alpha == 'half' else 'only the wrong rows'}.",

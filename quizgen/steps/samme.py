@@ -206,8 +206,8 @@ def class_votes(c: Convention, alphas: Vector, outputs: Data, classes: Listing) 
 @class_votes.working
 def _(w: Writer, alphas: Vector, outputs: Data, classes: Listing) -> None:
     for own, value in zip(rows(classes), w.result):
-        terms = " + ".join(w.number(alpha, "operand") for alpha in alphas[outputs == own])
-        w.derive(terms or "0", subscripted(w.name, given(own)), value)
+        with w.among(given(own)):
+            w.derive("[[<alphas>]]", subscripted(w.name, given(own)), value, alphas=alphas[outputs == own])
 
 
 class_votes.mistake(

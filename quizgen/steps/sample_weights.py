@@ -11,6 +11,7 @@ from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts
 from . import flaws
 from .convention import Convention
 from .leaves import each_side, named_sides, shrink_early, swap_leaves
+from .losses.linked import LinkedWording
 from .model import Step, step
 from .notation import subscripted
 from .splits import least_squares_columns, misplace_threshold, show_cuts
@@ -130,6 +131,11 @@ def show_weighted_leaf(writer: Writer, y: Vector, F: Vector, w: Vector, name: st
                 rf"Clipped to $\pm\delta$, the deviations from ${m}$ are ${d}$: {writer.cell(writer.values['d'])}."
             )
             writer.derive("<m> + " + _MEAN % "<d>", name, result, w=w)
+        case _ if isinstance(wording := writer.c.wording, LinkedWording):
+            fitted = wording.introduce_slope(writer, F)
+            writer.say("Divide the weighted sum of the negative gradients by that of the Hessians.")
+            top, bottom = rf"<w> \cdot ({wording.slope_pattern(True)})", rf"<w> \cdot {wording.hessian_pattern}"
+            writer.derive(rf"\frac{{[[{top}]]}}{{[[{bottom}]]}}", name, result, y=y, w=w, **fitted)
         case _:
             r = writer.define("r", loss.negative_gradient(y, F), r"\tilde{r}", "u")
             h = writer.define("h", loss.hessian(y, F), "h", "s")

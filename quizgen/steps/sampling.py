@@ -1,14 +1,47 @@
-"""Gradient-based one-side sampling, or GOSS (Ke and others, 2017)."""
+"""Sampling the features, and the rows by gradient-based one-side sampling, or GOSS (Ke and others, 2017)."""
 
 import numpy as np
 
-from quizgen.boosting.exact import ONE, ZERO, Conditions, OutOfDomain, Q, Vector, vector
+from quizgen.boosting.exact import ONE, ZERO, Conditions, Numbers, OutOfDomain, Q, Vector, vector
+from quizgen.boosting.trees import Cut, Features, best_cuts, columns, cuts
 
 from . import flaws
 from .convention import Convention
+from .leaf_weights import misuse_penalty
 from .model import step
 from .notation import row_numbers
+from .second_order import node_score, other_gain, show_gain
+from .trees import feature_names
 from .writer import Writer
+
+
+def _best_on_each(c: Convention, X: Features, g: Vector, h: Numbers, lam: Q) -> list[Cut]:
+    return [best_cuts(cuts(x, -g, h, lam), c.growth(lam).gain)[0] for x in columns(X)]
+
+
+@step("Each feature's gain", "split weight gain", kind="second-order")
+def feature_gains(c: Convention, X: Features, g: Vector, h: Numbers, lam: Q) -> Vector:
+    """For each feature, the highest gain of a split on it."""
+    return vector(map(c.growth(lam).gain, _best_on_each(c, X, g, h, lam)))
+
+
+@feature_gains.working
+def _(w: Writer, X: Features, g: Vector, h: Numbers, lam: Q) -> None:
+    w.say(
+        "At each feature's best split, add up the gradients and the Hessians on the left, $L$, and on the right, $R$."
+    )
+    for cut, name in zip(_best_on_each(w.c, X, g, h, lam), feature_names(w, X)):
+        show_gain(w, w.c.growth(lam), cut, name)
+    w.state()
+
+
+misuse_penalty(feature_gains)
+feature_gains.misread("gain-convention", "gain", other_gain)
+feature_gains.mistake(
+    "no-parent",
+    lambda c, X, g, h, lam: feature_gains(c, X, g, h, lam) + node_score(c, g, h, lam) * c.growth(lam).gain_factor,
+    "<value> adds the children's scores; subtract the parent's.",
+)
 
 
 def _largest(values: Vector, a: Q) -> Conditions:

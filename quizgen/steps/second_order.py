@@ -63,7 +63,7 @@ def _(w: Writer, x: Vector, g: Vector, h: Numbers, t: Q, lam: Q) -> None:
     w.derive(r"\frac{1}{2}(<S_L> + <S_R> - <S>)" if w.c.gain == "half" else "<S_L> + <S_R> - <S>", **scores)
 
 
-def _other_gain(c: Convention, *_: object) -> str:
+def other_gain(c: Convention, *_: object) -> str:
     return (
         "<value> has no half; this sheet's gain has one."
         if c.gain == "half"
@@ -72,7 +72,7 @@ def _other_gain(c: Convention, *_: object) -> str:
 
 
 misuse_penalty(split_gain)
-split_gain.misread("gain-convention", "gain", _other_gain)
+split_gain.misread("gain-convention", "gain", other_gain)
 split_gain.mistake(
     "no-parent",
     lambda c, x, g, h, t, lam: split_gain(c, x, g, h, t, lam) + node_score(c, g, h, lam) * c.growth(lam).gain_factor,
@@ -165,7 +165,7 @@ def show_gain(w: Writer, growth: Growth, cut: Cut, feature: str) -> None:
     scores = r"\frac{<G_L>^2}{<H_L> + <lam>} + \frac{<G_R>^2}{<H_R> + <lam>} - \frac{<G>^2}{<H> + <lam>}"
     sums = {"G_L": -cut.left_sum, "H_L": cut.left_weight, "G_R": -cut.right_sum, "H_R": cut.right_weight}
     sums |= {"G": sums["G_L"] + sums["G_R"], "H": sums["H_L"] + sums["H_R"], "lam": growth.penalty}
-    w.say(f"For {w.condition(feature, cut.threshold, True)}:")
+    w.say(f"For the split where {w.condition(feature, cut.threshold, True)}:")
     pattern = scores if growth.gain_factor == 1 else rf"\frac{{1}}{{2}} \left({scores}\right)"
     w.derive(pattern, r"\text{gain}", growth.gain(cut), **sums)
 

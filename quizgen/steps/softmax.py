@@ -96,7 +96,7 @@ softmax.mistake(
     "<value> divides the scores by their total; take $e^F$ first.",
 )
 softmax.mistake(
-    "reversed-sign",
+    "wrong-link",
     softmax.unless_right(lambda c, F: softmax(c, -F)),
     "<value> uses $e^{-F}$; a higher score means a higher probability.",
 )

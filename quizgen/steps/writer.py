@@ -245,7 +245,9 @@ class Writer:
         links = [name if formula.strip() == name else f"{name} = {formula}"]
         if f"{end} ".startswith(f"= {formula} "):  # a pattern of one number
             links = [name]
-        elif substitution != formula and not f"{end} ".startswith(f"= {substitution} "):
+        elif substitution != formula and not f"{end} ".replace(BREAK, "").startswith(
+            f"= {substitution} ".replace(BREAK, "")
+        ):
             links.append((r"\approx " if self._rounded else "= ") + substitution)
             if self._rounded and end.startswith("=") and not pattern.startswith(r"\mathrm{sign}"):
                 end = r"\approx" + end[1:]
