@@ -6,6 +6,7 @@ import re
 import struct
 import zipfile
 import zlib
+from itertools import pairwise
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
@@ -182,3 +183,29 @@ def test_a_faulty_image_is_refused_with_its_line(keys, content, message):
     with pytest.raises(InputError, match=message) as error:
         quizgen.generate(template, "set")
     assert error.value.line in (5, 6)
+
+
+def test_solve_gives_the_sse_beside_the_loss_in_the_working_and_in_the_stepped_figure():
+    """By hand: the mean is 6.6 and the SSE 101.2; after one stump 14.5. The loss is half their mean."""
+    table = write("t.csv", "x,y\n1,1\n2,2\n3,8\n4,9\n5,13\n")
+    text = quizgen.solve(table, "y", rounds=1)
+    assert "| Start | 10.12 | 101.2 |\n| 1 | 1.45 | 14.5 |" in text and "= 101.2$" in text and "![" in text
+    start, after, *_ = drawings(quizgen.solve(table, "y", rounds=1, format="html"))
+    assert "loss 10.12, SSE 101.2" in start.itertext() and "loss 1.45, SSE 14.5" in after.itertext()
+
+
+def test_long_names_stay_apart_and_long_ticks_stay_clear_of_the_label():
+    rows = "".join(f"{a},{b},{100000 * (4 * a + b)}\n" for a in (1, 2) for b in (1, 2))
+    table = write("t.csv", f"distance_to_the_station,distance_to_the_school,price\n{rows}")
+    fit, *_, tree = drawings(quizgen.solve(table, "price", rounds=1, depth=2, format="html"))
+    assert {"distance_to_the_station < 1.5", "distance_to_the_school < 1.5"} <= set(tree.itertext())
+    spans = sorted(
+        (float(own.get("y")), x := float(own.get("x")), x + float(own.get("width")))
+        for own in tree.findall(f"{SVG}rect[@x]")
+    )
+    assert all(0 <= left < right <= float(tree.get("width")) for _, left, right in spans)
+    assert all(first[2] < second[1] for first, second in pairwise(spans) if first[0] == second[0])
+    ticks = [own for own in fit.iter(f"{SVG}text") if own.get("text-anchor") == "end"]
+    # A digit is at most 8.3 wide in this size, and the turned label ends at 16.
+    assert "1000000" in [own.text for own in ticks]
+    assert all(float(own.get("x")) - 8.3 * len(own.text) > 16 for own in ticks)

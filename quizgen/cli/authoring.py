@@ -1,8 +1,6 @@
 """The commands for writing problems."""
 
 import json
-import re
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +12,6 @@ from . import summaries
 from .app import Seed, Sources, Variants, app, examples, pairs, progress
 
 Pins = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="Fix a draw, or a setting of the convention.")]
-_PICTURE_DATA = r"\n\[figure-\d+\]: data:.*\n"
 
 
 @app.command(epilog=examples("new my-problem"))
@@ -37,12 +34,7 @@ def preview(
     form: Annotated[str, Option("--format", metavar="md|html", help="What to print.")] = "md",
 ) -> None:
     """Show one variant, its key and what each mistake gives."""
-    _show(quizgen.preview(source, pins=pairs(pin, "--pin"), seed=seed, format=form))
-
-
-def _show(page: str) -> None:
-    """A terminal cannot draw a picture, so there only its description is left."""
-    print(re.sub(_PICTURE_DATA, "", page) if sys.stdout.isatty() else page, end="")
+    summaries.page(quizgen.preview(source, pins=pairs(pin, "--pin"), seed=seed, format=form))
 
 
 @app.command(epilog=examples("handout stumps/one-round --solutions --seed 1 --out notes.md"))
@@ -61,7 +53,7 @@ def handout(
         command = f"pandoc {summaries.typed(Path(out.name))} -o {summaries.typed(Path(out.stem + '.pdf'))}"
         summaries.say(f"Wrote {out}.", f"Next: copy it into your notes, or in its folder run `{command}`.")
     else:
-        _show(page)
+        summaries.page(page)
 
 
 @app.command(epilog=examples("check", "check my-problems/ --variants 1000"))

@@ -124,4 +124,4 @@ def solve(
         sheet=sheet,
         encoding=encoding,
     )
-    print(working, end="")
+    summaries.page(working)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -71,6 +73,11 @@ def amended(result: Generated) -> None:
     _repeats(result)
     if result.worksheets:
         say("Next: hand them out; students.csv is up to date.")
+
+
+def page(text: str) -> None:
+    """A terminal cannot draw a picture, so there only its description is left."""
+    print(re.sub(r"\n\[figure-\d+\]: data:.*\n", "", text) if sys.stdout.isatty() else text, end="")
 
 
 def graded(result: Graded) -> None:

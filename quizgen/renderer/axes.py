@@ -9,7 +9,7 @@ from quizgen.steps.notation import decimal, exact, is_short
 
 WIDTH, HEIGHT = 340, 220
 LETTER = 8  # the width of one in a label, in a wide font
-_MARGIN, _TOP, _BOTTOM = 12, 24, 180
+_MARGIN, _TOP, _NOTE, _BOTTOM = 12, 24, 14, 180
 _LONGEST_LABEL = 44
 
 
@@ -52,7 +52,7 @@ class Axis:
         low, high = float(min(values)), float(max(values))
         span = (high - low) or abs(high) or 1.0
         margin = 0.5 if names else span * 0.08
-        self.low, self.high, self.start, self.end = low - margin, high + margin, 0.0, 1.0
+        self.low, self.high, self.start, self.end = low - margin, high + margin, 0, 1
         self.named = bool(names)
         self.marks = [(float(at), name) for at, name in enumerate(names)] or self._round_marks(span, whole)
 
@@ -73,17 +73,17 @@ class Axis:
         return round(self.start + share * (self.end - self.start), 1)
 
 
-def frame(across: Axis, up: Axis, x_label: str, y_label: str) -> dict[str, Any]:
+def frame(across: Axis, up: Axis, x_label: str, y_label: str, has_note: bool = False) -> dict[str, Any]:
     """Lays two axes onto a panel, with room for their ticks' labels."""
     left, right = max(50, 26 + up.widest), WIDTH - _MARGIN - max(0, across.widest // 2 - 20) * (not across.named)
-    (across.start, across.end), (up.start, up.end) = (left, right), (_BOTTOM, _TOP)
+    (across.start, across.end), (up.start, up.end) = (left, right), (_BOTTOM, _TOP + _NOTE * has_note)
     room = (right - left) / max(1, len(across.marks))
     if across.named:
         marks = [(mark, shortened(text, max(3, int(room / LETTER)))) for mark, text in across.marks]
     else:
         marks = across.marks[:: math.ceil((across.widest + 6) / room)]
     return {
-        **{"left": left, "right": right, "top": _TOP, "bottom": _BOTTOM, "points": [], "residuals": [], "curves": []},
+        **{"left": left, "right": right, "top": up.end, "bottom": _BOTTOM, "points": [], "residuals": [], "curves": []},
         "x_ticks": [(across(mark), text) for mark, text in marks],
         "y_ticks": [(up(mark), text) for mark, text in up.marks],
         "x_label": shortened(x_label, _LONGEST_LABEL),

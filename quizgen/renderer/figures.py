@@ -18,13 +18,21 @@ _LONGEST_NAME = 40  # of a feature, in a tree
 
 
 def fit_figure(
-    x: Vector, y: Vector, rounds: Sequence[Numbers], labels: tuple[str, str], caption: str = "", curve: bool = True
+    x: Vector,
+    y: Vector,
+    rounds: Sequence[Numbers],
+    labels: tuple[str, str],
+    caption: str = "",
+    notes: Sequence[str] = (),
 ) -> Figure:
-    """The data, with the ensemble's step curve and the residuals after each round. Round 0 is the start."""
+    """The data, with the ensemble's step curve and the residuals after each round. Round 0 is the start.
+
+    `notes` holds a few words to put under each round's title.
+    """
     fits = [spread(F, len(x)) for F in rounds]
     across = Axis(x, whole=all(value.denominator == 1 for value in x))
     up = Axis([*y, *(value for F in fits for value in F)])
-    shapes = frame(across, up, *labels)
+    shapes = frame(across, up, *labels, has_note=bool(notes))
     xs, ys = list(map(across, x)), list(map(up, y))
     shapes["points"] = list(zip(xs, ys))
     data = f"Points at x = {numbers_text(x)} and y = {numbers_text(y)}."
@@ -39,10 +47,13 @@ def fit_figure(
             for corner in ((edges[at], height), (edges[at + 1], height))
         ]
         title = "" if len(fits) == 1 else f"After round {number}" if number else "Start"
-        alt = f"{title}{'. ' if title else ''}{data} Predictions {numbers_text(F)}. Residuals {numbers_text(y - F)}."
+        note = notes[number] if notes else ""
+        lead = "".join(f"{own}. " for own in (title, note) if own)
+        alt = f"{lead}{data} Predictions {numbers_text(F)}. Residuals {numbers_text(y - F)}."
         drawn = {
+            "note": note,
             "residuals": list(zip(xs, ys, heights)),
-            "curves": [{"corners": corners, "label": ""}] if curve else [],
+            "curves": [{"corners": corners, "label": ""}],
         }
         panels.append(Panel("plot", title, alt, WIDTH, HEIGHT, shapes | drawn))
     usual = "The data (dots), the model (line) and the residuals (dashes)." if fits else ""

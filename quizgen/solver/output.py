@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from quizgen.boosting.exact import Numbers, Q, mean, rows, sign, spread, vector
+from quizgen.boosting.exact import Numbers, Q, Vector, rows, spread, vector
 from quizgen.boosting.trees import Branch, Tree
-from quizgen.renderer.figures import Figure, curve_figure, fit_figure, tree_figure
+from quizgen.renderer.figures import Figure, fit_figure, tree_figure
 from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.markup import literal_markdown
 from quizgen.steps.convention import Convention
@@ -16,6 +16,7 @@ from quizgen.steps.notation import given
 from quizgen.steps.objective import total_loss
 from quizgen.steps.writer import Table
 
+from . import progress
 from .dataset import Dataset
 from .working import Section, conventions
 
@@ -67,28 +68,24 @@ def as_json(run: Run) -> str:
     )
 
 
-def _figures(run: Run) -> list[Figure]:
-    data, scores = run.data, [spread(run.start, len(run.data.y)), *(done.predictions for done in run.rounds)]
-    if run.method == "adaboost":
-        fits, losses, measure = (
-            scores,
-            [mean(vector(Q(int(wrong)) for wrong in sign(F) != data.y)) for F in scores],
-            "share wrong",
-        )
-    else:
-        link = run.convention.wording.link
-        fits, losses, measure = list(map(link, scores)), [total_loss(run.convention, data.y, F) for F in scores], "loss"
+def _scores(run: Run) -> list[Vector]:
+    return [spread(run.start, len(run.data.y)), *(done.predictions for done in run.rounds)]
+
+
+def _figures(run: Run, measures: progress.Measures) -> list[Figure]:
+    data = run.data
+    fits = _scores(run) if run.method == "adaboost" else list(map(run.convention.wording.link, _scores(run)))
     # With several features there is no one curve, so the rows are simply set out in order.
     alone = len(data.names) == 1
     x = data.X[0] if alone else vector(map(Q, range(1, len(data.y) + 1)))
     return [
-        fit_figure(x, data.y, fits, (data.names[0] if alone else "row", data.target)),
-        curve_figure({"training": losses}, 0, f"The training {measure} against rounds.", measure),
+        fit_figure(x, data.y, fits, (data.names[0] if alone else "row", data.target), notes=progress.notes(measures)),
+        *progress.curves(measures),
     ]
 
 
 def as_page(run: Run, form: str, given_start: bool) -> str:
-    data, drawn = run.data, form == "html"
+    data, measures = run.data, progress.measures(run.method, run.convention, run.data.y, _scores(run))
     settings = run.settings
     if data.classes:
         low, high = map(literal_markdown, data.classes)
@@ -100,9 +97,7 @@ def as_page(run: Run, form: str, given_start: bool) -> str:
         {
             "title": title,
             "steps": steps,
-            "figures": [tree_figure(tree, run.convention.equal_goes_left, data.names)]
-            if drawn and tree is not None
-            else [],
+            "figures": [tree_figure(tree, run.convention.equal_goes_left, data.names)] if tree is not None else [],
         }
         for title, steps, tree in run.sections
     ]
@@ -119,6 +114,7 @@ def as_page(run: Run, form: str, given_start: bool) -> str:
             body,
         ),
         conventions=conventions(run.method, run.convention, given_start),
-        figures=_figures(run) if drawn else [],
+        progress=progress.table(measures),
+        figures=_figures(run, measures),
         sections=sections,
     )

@@ -81,7 +81,7 @@ class Narrator:
             if given_start
             else self.step("start", F[0], y=y)
         )
-        yield Section("Start", [first, self.step("total_loss", "J_0", y=y, F=F)])
+        yield Section("Start", [first, self.step("total_loss", "J_0", y=y, F=F), self._sse(0, start)])
         for number, done in enumerate(rounds, 1):
             new = (f"F_{{{number}}}", done.predictions)
             if growth:
@@ -95,9 +95,15 @@ class Narrator:
                 self.step("update", new[0], new[1], F=F, h=(f"f_{{{number}}}", done.outputs), nu=(r"\nu", rate))
             )
             steps.append(self.step("total_loss", f"J_{{{number}}}", y=y, F=new))
+            steps.append(self._sse(number, done.predictions))
             steps.append(self._rows(dict([y, F, *columns.items(), (f"f_{{{number}}}", done.outputs), new])))
             yield Section(f"Round {number}", steps, done.tree)
             F = new
+
+    def _sse(self, number: int, F: Numbers) -> Titled:
+        predicted = self.c.wording.link(F)
+        title, blocks = self.step("sse", rf"\mathrm{{SSE}}_{{{number}}}", r=("r", self.data.y - predicted))
+        return title, ["Each $r$ is a row's response less its prediction.", *blocks]
 
     def _tree(self, done: loop.Round, F: Vector, growth: Growth | None) -> list[Titled]:
         X, y = self.data.X, self.data.y
