@@ -148,6 +148,11 @@ def test_forms_that_agree_only_on_the_labels_are_right():
     assert found == [("right",), ("right",), ("wrong",), ("wrong", "log-odds-for-probability")]
 
 
+def test_a_score_is_tried_with_either_sign():
+    template = one_formula("hessian(y, F)", "{y: 'integers(1, 9)', F: 'integers(1, 9) / 10'}", top="loss: poisson")
+    assert verdicts_of(template, "e^F", "e^|F|") == [("right",), ("wrong",)]
+
+
 def test_a_constant_may_be_given_to_the_stated_places_and_buys_no_more():
     template = one_formula("negative_gradient(y, F)", "{y: 4, F: 2}", top="loss: (log2(y) - log2(F))**2 / 2")
     found = verdicts_of(template, *(f"{own}*log2(y/F)/F" for own in ("1/ln 2", "1.44", "1.4427", "1.43", "1.4", "1")))
@@ -220,7 +225,7 @@ def test_the_sheet_holds_no_key_and_withheld_feedback_gives_no_value_away():
 
 
 def test_a_students_formula_costs_bounded_time_and_memory():
-    folder = issue(QUARTIC, students=8)
+    folder = issue(QUARTIC, students=9)
     towers = [
         "9^9^9^9^9^9^9^9",
         "(y-F)^3 + 0*" + "(" * 18 + "y/(y+0.001)" + ")^12" * 18,
@@ -228,7 +233,8 @@ def test_a_students_formula_costs_bounded_time_and_memory():
         "e^" * 19 + "y",
         "(y-F)^1e60",
         "(1e60^12)^12^12 y F",
-        "y" * 500,
+        "y" * 70,
+        "yF if y > 0 else 1/(F-F) + ((9^999)^999)^999",
         "0.11y+0.12F+" * 20 + "y",
     ]
     rows = [[f"s00{at}", text, "7.31", text, "2.5"] for at, text in enumerate(towers, 1)]

@@ -106,6 +106,8 @@ def test_a_minimum_that_is_a_fraction_is_exact():
         ("(y-F)**2 - (y-F)**4/1000", "has no minimum"),
         ("y**2 + F - F", "does not depend on the score"),
         ("(y - G)**2", "'G' is not one of its names"),
+        ("F**2/(y - y)", "divides by zero"),
+        ("F + ((9^999)^999)^999", "has no minimum"),
         ("sqaured", "Did you mean 'squared'"),
         ("(w*y - F)**2", "'w', which must be one number"),
     ],

@@ -13,12 +13,14 @@ NO_PRODUCT_RULE, BASE_IGNORED = "no-product-rule", "base-ignored"
 
 @lru_cache(maxsize=1024)
 def derivative(term: Term, name: str, slip: str = "") -> Term:
-    return shortest(_derivative(term, name, slip))
+    return shortest(untidy_derivative(term, name, slip))
 
 
-def _derivative(term: Term, name: str, slip: str) -> Term:
+def untidy_derivative(term: Term, name: str, slip: str = "") -> Term:
+    """This is the one for a student's formula, since tidying has no bound on its cost."""
+
     def d(own: Term) -> Term:
-        return _derivative(own, name, slip)
+        return untidy_derivative(own, name, slip)
 
     def varies(own: Term) -> bool:
         return name in names_in(own)

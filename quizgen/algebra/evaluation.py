@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import lru_cache, partial, reduce
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ from quizgen.boosting import exact
 from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, Undefined, Vector, vector
 from quizgen.boosting.rough import Rough, plain
 
-from .terms import COMPARISONS, OVER_ROWS, SWITCHES, Op, Term, op, rebuilt, substitute
+from .terms import COMPARISONS, OVER_ROWS, SWITCHES, Op, Term, op, rebuilt, substitute, walk
 from .traced import Traced, term_of
 
 Values = Mapping[Any, Any]  # by name; a number may have an entry too, to stand in for it
 
 _PI = Q("3.141592653589793238462643383279502884197")
-_LARGEST_BITS = 1100  # a little more than e^700 has
+_SHORT_BITS, _LARGEST_BITS = 500, 1100  # the second is a little more than e^700 has
 _EXACT_POWER = 12
 _IN_THE_HEAD = ("+", "-", "*", "neg", *SWITCHES)  # any other result is one that a student would write down
 _TESTS = dict(zip(COMPARISONS, (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne)))
@@ -87,57 +88,80 @@ _FLOATS = _operations(
 
 
 def _kept_short(value: Any) -> Any:
-    if isinstance(value, Rough):
-        return Rough(_kept_short(value.exact), value.moves)
-    if not isinstance(value, Q):
-        return value
-    size = value.numerator.bit_length() - value.denominator.bit_length()
-    if size > _LARGEST_BITS:
+    if type(value) is not Q:
+        return Rough(_kept_short(value.exact), value.moves) if isinstance(value, Rough) else value
+    top, bottom = value.numerator.bit_length(), value.denominator.bit_length()
+    if top - bottom > _LARGEST_BITS:
         raise Undefined("a number is too large")
-    return ZERO if size < -_LARGEST_BITS else exact.shorten(value)
+    return value if bottom < _SHORT_BITS else ZERO if bottom - top > _LARGEST_BITS else exact.shorten(value)
 
 
-class _Evaluator:
+class _Point:
+    """The values at which a formula is being worked out."""
+
+    __slots__ = ("is_by_row", "length", "pen", "totals", "values")
+
     def __init__(self, values: Values) -> None:
-        self.values, self.is_by_row = values, False
-        self.length = max((len(own) for own in values.values() if isinstance(own, Vector)), default=1)
-        self._totals: dict[Term, Any] = {}  # so that sums inside sums cost no more than sums side by side
+        self.values, self.pen, self.is_by_row = values, exact.PEN.get(), False
+        self.length = max([len(own) for own in values.values() if isinstance(own, Vector)], default=1)
+        self.totals: dict[Term, Any] = {}  # so that sums inside sums cost no more than sums side by side
 
-    def at(self, term: Term, row: int) -> Any:
-        if not isinstance(term, Op):
-            value = self.values[term] if isinstance(term, str) else self.values.get(term, term)
-            self.is_by_row |= isinstance(value, Vector)
-            return value[row] if isinstance(value, Vector) else value
-        if term.name == "where":
-            if len(term.args) == 2 and not self.at(term.args[0], row):
-                raise Undefined("none of its cases holds")
-            return self.at(term.args[1 if self.at(term.args[0], row) else 2], row)
-        if term.name in OVER_ROWS:
-            return self._over_rows(term)
-        return _kept_short(_EXACT[term.name](*[self._argument(arg, row) for arg in term.args]))
 
-    def _argument(self, term: Term, row: int) -> Any:
-        value = self.at(term, row)
-        return exact.written(value) if isinstance(term, Op) and term.name not in _IN_THE_HEAD else value
+_Worker = Callable[[_Point, int], Any]  # gives a term's value for one row
 
-    def _over_rows(self, term: Op) -> Any:
-        if term not in self._totals:
-            was_by_row = self.is_by_row
-            total = sum((self.at(term.args[0], row) if term.args else ONE for row in range(self.length)), ZERO)
-            self._totals[term] = _kept_short(total / self.length if term.name == "mean" else total)
-            self.is_by_row = was_by_row
-        return self._totals[term]
+
+@lru_cache(maxsize=4096)
+def _worker(term: Term) -> _Worker:
+    """The tree is read once, since one formula is worked out at many points."""
+    if not isinstance(term, Op):
+        return partial(_named, term) if isinstance(term, str) else lambda point, _: point.values.get(term, term)
+    workers = list(map(_worker, term.args))
+    if term.name == "where":
+        return partial(_chosen, workers[0], workers[1], workers[2] if workers[2:] else _no_case)
+    if term.name in OVER_ROWS:
+        return partial(_over_rows, term, workers[0] if workers else lambda *_: ONE)
+    function = _EXACT[term.name]
+    workers = [
+        partial(_written, own) if isinstance(arg, Op) and arg.name not in _IN_THE_HEAD else own
+        for arg, own in zip(term.args, workers)
+    ]
+    return lambda point, row: _kept_short(function(*[own(point, row) for own in workers]))
+
+
+def _named(name: str, point: _Point, row: int) -> Any:
+    if isinstance(value := point.values[name], Vector):
+        point.is_by_row = True
+        return value[row]
+    return value
+
+
+def _written(worker: _Worker, point: _Point, row: int) -> Any:
+    return point.pen(worker(point, row)) if point.pen else worker(point, row)
+
+
+def _chosen(test: _Worker, first: _Worker, second: _Worker, point: _Point, row: int) -> Any:
+    return (first if test(point, row) else second)(point, row)
+
+
+def _no_case(point: _Point, row: int) -> Any:
+    raise Undefined("none of its cases holds")
+
+
+def _over_rows(term: Op, summand: _Worker, point: _Point, _: int) -> Any:
+    if term not in point.totals:
+        was_by_row, total = point.is_by_row, sum((summand(point, row) for row in range(point.length)), ZERO)
+        point.totals[term] = _kept_short(total / point.length if term.name == "mean" else total)
+        point.is_by_row = was_by_row
+    return point.totals[term]
 
 
 def evaluate(term: Term, values: Values) -> Numbers:
     """Row by row where a name is a vector, unless a sum takes it in. Raises an ArithmeticError where undefined."""
-    evaluator = _Evaluator(values)
-    if any(isinstance(exact.rows(own)[0], Traced) for own in values.values()):
-        return _traced(term, values, evaluator.length)
-    first = evaluator.at(term, 0)
-    if not evaluator.is_by_row:
-        return first
-    return vector([first, *(evaluator.at(term, row) for row in range(1, evaluator.length))])
+    point = _Point(values)
+    if exact.FUNCTION_HOOK.get():
+        return _traced(term, values, point.length)
+    first = (worker := _worker(term))(point, 0)
+    return vector([first, *[worker(point, row) for row in range(1, point.length)]]) if point.is_by_row else first
 
 
 def _traced(term: Term, values: Values, length: int) -> Numbers:
@@ -175,3 +199,11 @@ def branch(term: Term, values: Values) -> Term:
         case Op(name, _) if name == "sign" or name in COMPARISONS:
             return value(term)
     return rebuilt(term, lambda arg: branch(arg, values))
+
+
+def borders(term: Term) -> list[Term]:
+    """What is zero wherever a formula passes from one branch to another."""
+    found: list[Term] = []
+    for own in (own for own in walk(term) if isinstance(own, Op) and own.name in SWITCHES and own.name != "where"):
+        found += own.args if len(own.args) == 1 else [op("-", *pair) for pair in combinations(own.args, 2)]
+    return list(dict.fromkeys(found))

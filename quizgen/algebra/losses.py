@@ -8,8 +8,10 @@ from quizgen.boosting.exact import (
     ONE,
     ZERO,
     Numbers,
+    OutOfDomain,
     Q,
     Undefined,
+    Vector,
     rows,
     shaped_like,
     spread,
@@ -20,8 +22,8 @@ from quizgen.boosting.exact import (
 from quizgen.boosting.losses import Loss
 from quizgen.boosting.rough import Rough, moved
 
-from .derivatives import derivative
-from .evaluation import branch, evaluate
+from .derivatives import derivative, untidy_derivative
+from .evaluation import borders, branch, evaluate
 from .minimum import Rows, minimum
 from .terms import SWITCHES, Term, op, substitute, uses
 from .tidying import shortest
@@ -34,7 +36,10 @@ _minimum = lru_cache(maxsize=4096)(minimum)
 
 def at_rows(term: Term, y: Numbers, F: Numbers, constants: Mapping[str, Any]) -> Numbers:
     """A formula of y and F, with a value for each row even if it uses neither."""
-    return evaluate(term, {**constants, "y": y, "F": F}) + (y - F) * 0
+    if len(lengths := {len(own) for own in (y, F) if isinstance(own, Vector)}) > 1 or 0 in lengths:
+        raise OutOfDomain("the vectors have different lengths, or no rows")
+    value = evaluate(term, {**constants, "y": y, "F": F})
+    return spread(value, *lengths) if lengths else value
 
 
 def newton_step(loss: Loss, y: Numbers, F: Numbers, weights: Numbers = ONE) -> Q:
@@ -51,6 +56,7 @@ class FormulaLoss:
         self.has_branches = uses(term, SWITCHES)
         self.newton = newton and not self.has_branches
         self.slope = derivative(term, "F")
+        self._borders, self._has_domain = borders(self.slope), uses(term, ("ln", "log", "sqrt"))
         self.downhill, self.curvature = shortest(op("neg", self.slope)), derivative(self.slope, "F")
 
     def value(self, y: Numbers, F: Numbers) -> Numbers:
@@ -59,11 +65,17 @@ class FormulaLoss:
     def negative_gradient(self, y: Numbers, F: Numbers) -> Numbers:
         self._check_defined(y, F)
         slopes = at_rows(self.downhill, y, F, self.constants)
-        if not self.has_branches or isinstance(rows(slopes)[0], Traced):
+        if isinstance(rows(slopes)[0], Traced) or not self._may_be_at_corner(y, F):
             return slopes
         return shaped_like(
             slopes, map(self._beside_corners, *(spread(own, len(rows(slopes))) for own in (y, F, slopes)))
         )
+
+    def _may_be_at_corner(self, y: Numbers, F: Numbers) -> bool:
+        try:
+            return any(0 in rows(evaluate(own, {**self.constants, "y": y, "F": F})) for own in self._borders)
+        except ArithmeticError:
+            return True
 
     def _beside_corners(self, y: Q, F: Q, usual: Q) -> Q:
         point = {**self.constants, "y": y, "F": F}
@@ -78,7 +90,7 @@ class FormulaLoss:
 
     def _check_defined(self, y: Numbers, F: Numbers) -> None:
         """The formula for a derivative can have a value where the loss has none, as 1/F has where ln F has not."""
-        if uses(self.term, ("ln", "log", "sqrt")):
+        if self._has_domain:
             with using_pen(None):
                 self.value(y, F)
 
@@ -119,7 +131,7 @@ class Rederived:
 
     def __init__(self, loss: Loss, newton: bool, downhill: Term | None, curvature: Term | None) -> None:
         if curvature is None and downhill is not None:
-            curvature = derivative(op("neg", downhill), "F")
+            curvature = untidy_derivative(op("neg", downhill), "F")
         self.loss, self.newton, self.downhill, self.curvature = loss, newton, downhill, curvature
 
     def __getattr__(self, name: str) -> Any:

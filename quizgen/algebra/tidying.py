@@ -11,6 +11,7 @@ from .evaluation import evaluate
 from .terms import OVER_ROWS, Op, Term, names_in, op, rebuilt, uses, walk
 
 _SIMPLE = 1000  # the largest denominator of a constant that is worked out, such as the root of 4
+_LONG = 1000  # bits in a power that is worked out
 _MOST_OPENED = 2  # brackets in one product
 
 
@@ -103,8 +104,12 @@ def _product(term: Term) -> Product:
         case Op("sqrt", (inside,)) if names_in(inside):
             return Product(ONE, {tidy(inside): HALF})
         case Op("^", (base, exponent)) if isinstance(power := tidy(exponent), Q):
-            if power.denominator == 1 and abs(power) <= _SIMPLE:
-                return _raised(_product(base), power)
+            number = (factors := _product(base)).number
+            if (
+                power.denominator == 1
+                and abs(power) * max(abs(number.numerator), number.denominator).bit_length() <= _LONG
+            ):
+                return _raised(factors, power)
             return Product(ONE, {tidy(base): power})
         case Op("+" | "-", _):
             products = summands(term)

@@ -83,12 +83,15 @@ class Dependence:
         """Without end. Each name keeps to the kind of number that the template draws, over a wider range."""
         if (convention := values[CONVENTION]) not in self._samplers:
             trials = [self._drawn(convention, Random(seed)) for seed in range(_TRIAL_DRAWS)]
-            self._samplers[convention] = {
-                name: _sampler(
-                    {item for own in trials if is_numeric(own.get(name)) for item in rows(own[name])}, convention
-                )
+            seen = {
+                name: {item for own in trials if is_numeric(own.get(name)) for item in rows(own[name])}
                 for name in self.free
             }
+            for call in (node.call for node in self.route if node.call):
+                # A raw score may have either sign, whichever the template happens to draw.
+                if (score := dict(zip(call.step.parameters, call.sources)).get("F")) in seen:
+                    seen[score] |= {-ONE / 2}
+            self._samplers[convention] = {name: _sampler(own, convention) for name, own in seen.items()}
         while True:
             row, scope = Row(), values | {RANDOM: random}
             for name, sample in self._samplers[convention].items():

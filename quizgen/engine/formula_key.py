@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from random import Random
 from statistics import median
 from typing import NamedTuple
 
 from quizgen.algebra.evaluation import branch, evaluate
-from quizgen.algebra.terms import SWITCHES, Term, uses, walk
+from quizgen.algebra.terms import SWITCHES, Term, op, uses, walk
 from quizgen.algebra.traced import NoFormula
 from quizgen.algebra.tracing import MANY_ROWS, follow, trace
 from quizgen.boosting.exact import Numbers, Q, round_to, rows, shaped_like, simplest
@@ -123,7 +123,7 @@ class FormulaKey:
         """A constant that is given to the stated places, such as 0.69 for ln 2, may be off by its rounding."""
         if (value := self.value_of(term, point)) is None:
             return False
-        if all(abs(gap) <= _EQUAL * (1 + abs(size)) for gap, size in _gaps(value, expected)):
+        if _is_equal(value, expected):
             return True
         if not (rounded := _rounded_constants(term, self.places)):
             return False
@@ -138,8 +138,22 @@ class FormulaKey:
             )
         return False
 
-    def is_undefined(self, term: Term) -> bool:
-        return all(self.value_of(term, point) is None for point in self.points)
+    def takes_work(self, term: Term) -> bool:
+        """Whether it is more than one of its names, and moves with over half of the names that the key moves with."""
+        copies = (own for name in self.dependence.names for own in (name, op("neg", name)))
+        if any(self.agrees(term, (self.value_of(own, point) for point in self.points)) for own in copies):
+            return False
+        needed = self._moves_with(lambda point: point.right)
+        return not needed or 2 * self._moves_with(lambda point: self.value_of(term, point)) > needed
+
+    def _moves_with(self, value_at: Callable[[Point], Numbers | None]) -> int:
+        def moves(name: str, point: Point, other: Point) -> bool:
+            moved = self._point(point.fresh | {name: other.fresh[name]})
+            first, second = value_at(point), moved and value_at(moved)
+            return first is not None and second is not None and not _is_equal(first, second)
+
+        pairs = list(pairwise(self.points[:_FEWEST]))
+        return sum(any(moves(name, *pair) for pair in pairs) for name in self.dependence.free)
 
     def factor_of(self, term: Term) -> Q | None:
         """How many times the right formula this one is, if it is a multiple."""
@@ -178,6 +192,10 @@ class FormulaKey:
                 return False
             compared |= value is not None
         return compared
+
+
+def _is_equal(value: Numbers, expected: Numbers) -> bool:
+    return all(abs(gap) <= _EQUAL * (1 + abs(size)) for gap, size in _gaps(value, expected))
 
 
 def _gaps(value: Numbers, expected: Numbers) -> Iterable[tuple[Q, Q]]:

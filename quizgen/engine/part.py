@@ -87,10 +87,9 @@ class RubricItem(NamedTuple):
 
 
 class OwnFormula(NamedTuple):
-    """A student's formula for a step, in some names. One that `takes_work` is no mere constant or copy."""
+    """A student's formula for a step. One that `takes_work` is no mere constant or copy."""
 
     term: Term
-    names: tuple[str, ...]
     takes_work: bool
 
 

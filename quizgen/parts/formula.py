@@ -6,8 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from quizgen.algebra.terms import OVER_ROWS, Op, Term, names_in, op, substitute, uses
-from quizgen.algebra.tidying import tidy
+from quizgen.algebra.terms import OVER_ROWS, Op, Term, substitute, uses
 from quizgen.boosting.exact import Numbers, Q, rows
 from quizgen.engine.blanks import FormulaBlank, WrongFormula
 from quizgen.engine.dependence import Dependence
@@ -180,11 +179,8 @@ class FormulaPart(Part):
     def formula(self, reading: Reading, variant: Variant) -> OwnFormula | None:
         if reading[0] == _RESTATED:
             return None
-        key, term = self._key(variant), substitute(reading[0], self._constants(variant))
-        needed = [name for name in self.dependence.free if name in names_in(key.term or "")]
-        simplest = tidy(term) if not key.is_undefined(term) else Q(0)
-        is_bare = simplest in (*self.names, *(op("neg", name) for name in self.names))
-        return OwnFormula(term, self.names, not is_bare and 2 * len(names_in(simplest)) > len(needed) - (not needed))
+        term = substitute(reading[0], self._constants(variant))
+        return OwnFormula(term, self._key(variant).takes_work(term))
 
     def assess(self, reading: Reading, key: str, variant: Variant, solutions: bool) -> Assessment:
         if reading[0] == _RESTATED:

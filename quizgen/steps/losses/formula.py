@@ -56,7 +56,11 @@ def definition(setting: str) -> Definition:
     text, *lines = setting.split("\n")
     drawn = dict(line.split(" ", 1) for line in lines)
     term = _read(text, _USUAL | drawn)
-    if "F" not in names_in(tidy(term)):
+    try:
+        is_constant = "F" not in names_in(tidy(term))
+    except ZeroDivisionError:
+        raise OutOfDomain(f"the loss '{excerpt(text)}' divides by zero") from None
+    if is_constant:
         raise OutOfDomain(f"the loss '{excerpt(text)}' does not depend on the score F")
     constants = [name for name in names_in(term) if name not in ("y", "F")]
     if not any(
