@@ -62,6 +62,12 @@ def test_lines_that_were_false_or_bare(source, draws, lines):
     assert [line for line in lines if line not in written] == []
 
 
+def test_a_rounded_number_is_not_set_equal_to_itself():
+    written = quizgen.preview("multiclass/samme-vote", seed=7)
+    assert r"V_{" in written
+    assert not re.search(r"\\approx ([\d.]+) \\approx \1\$", written)
+
+
 def test_a_list_of_features_is_no_line_of_working():
     assert "X=" not in key(pinned("tuning/depth-two", x1="[1, 2, 3]", x2="[1, 0, 1]", r="[5, -1, -9]"))
 

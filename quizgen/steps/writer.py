@@ -117,6 +117,11 @@ def _letters(tex: str) -> str:
     return tex.replace("{", "").replace("}", "").replace(" ", "")
 
 
+def _repeats(end: str, substitution: str) -> bool:
+    """Whether the end of an equation starts by giving the substitution again."""
+    return f"{end} ".replace(BREAK, "").partition(" ")[2].startswith(f"{substitution} ".replace(BREAK, ""))
+
+
 def _magnitude(value: Q) -> int:
     """How many digits come before the point: 2 for 12.5, and -2 for 0.003."""
     top, bottom = abs(value.numerator), value.denominator
@@ -245,9 +250,7 @@ class Writer:
         links = [name if formula.strip() == name else f"{name} = {formula}"]
         if f"{end} ".startswith(f"= {formula} "):  # a pattern of one number
             links = [name]
-        elif substitution != formula and not f"{end} ".replace(BREAK, "").startswith(
-            f"= {substitution} ".replace(BREAK, "")
-        ):
+        elif substitution != formula and not _repeats(end, substitution):
             links.append((r"\approx " if self._rounded else "= ") + substitution)
             if self._rounded and end.startswith("=") and not pattern.startswith(r"\mathrm{sign}"):
                 end = r"\approx" + end[1:]
