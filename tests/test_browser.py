@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
-from support import BANKS, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, write, write_rows
+from support import BANKS, KINDS, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, write, write_rows
 
 import quizgen
+from quizgen.authoring import catalog
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +158,7 @@ def test_stepping_through_rounds_shrinks_the_residuals(page, source):
 
 
 def test_every_built_in_problem_and_the_report_are_usable_on_a_phone(page):
-    folder = quizgen.generate(BANKS, "set", seed="s").folder
+    folder = quizgen.generate([*catalog.banks(), write("kinds.yaml", KINDS)], "set", seed="s").folder
     visit(page, next(folder.glob("worksheets/*")))
     assert page.locator("svg polyline").count() == 0, "a worksheet shows no fitted curve"
     assert_usable(page, dark_too=False)

@@ -97,11 +97,13 @@ def test_every_sheet_downloads_under_its_own_name(tab):
 
 
 def test_digits_and_letters_in_formulas_are_in_the_font_of_the_text(tab):
-    open_sheet(tab, TABLED.replace("$y =", r"$\log y ="), seed="fonts")
+    open_sheet(tab, TABLED.replace("$y =", r"$\log y_1 ="), seed="fonts")
     (text,) = tab.each("body", "getComputedStyle(it).fontFamily")
     assert set(tab.each("mn, mi", "getComputedStyle(it).fontFamily")) == {text}
     slants = dict(tab.each("mi", "[it.textContent, getComputedStyle(it).fontStyle]"))
     assert (slants["y"], slants["log"]) == ("italic", "normal")
+    base, script = tab.each("form p msub > *", "parseFloat(getComputedStyle(it).fontSize)")[:2]
+    assert script < 0.8 * base
 
 
 def test_every_type_of_part_is_read_kept_and_handed_in(tab):

@@ -100,7 +100,9 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         literal=markup.literal_markdown,
     )
     environment.tests.update(
-        equation=lambda block: isinstance(block, Equation), table=lambda block: isinstance(block, Table)
+        wide=markup.is_wide,
+        equation=lambda block: isinstance(block, Equation),
+        table=lambda block: isinstance(block, Table),
     )
     return environment
 

@@ -9,7 +9,7 @@ from quizgen.authoring.text import MATH
 from quizgen.files.images import Image
 from quizgen.steps.notation import BREAK
 
-from .markup import literal_markdown, standalone_pieces
+from .markup import literal_markdown, signs_in, standalone_pieces
 
 _NAMED_SIGNS = (
     "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho "
@@ -58,16 +58,12 @@ def markdown_tex(tex: str) -> str:
     return re.sub(" +", " ", safe).strip().removesuffix("\\").strip()
 
 
-def _width(tex: str) -> int:
-    return len(re.sub(r"\\[a-zA-Z]+|[\s{}_^]", "", tex))
-
-
 def markdown_equation(tex: str) -> str:
     """Nothing wraps a displayed formula, so one that would run off the paper is set in a paragraph."""
-    if _width(tex) <= _LONGEST_LINE:
+    if signs_in(tex) <= _LONGEST_LINE:
         return f"$${markdown_tex(tex)}$$"
     # LaTeX breaks at an operator by itself, but not at a comma, so a long list becomes several formulas.
-    sides = [side if _width(side) > _LONGEST_LINE // 2 else side.replace(BREAK, "") for side in tex.split("=")]
+    sides = [side if signs_in(side) > _LONGEST_LINE // 2 else side.replace(BREAK, "") for side in tex.split("=")]
     pieces = standalone_pieces(re.sub(f"(?<!,)(?<!, ){re.escape(BREAK)}", "", "=".join(sides)))
     return " ".join("$" + markdown_tex(r"\displaystyle " + piece.removeprefix(r"\,")) + "$" for piece in pieces)
 

@@ -18,6 +18,7 @@ from quizgen.steps.notation import literal_markdown as literal_markdown
 _HOLE = "\ue000"  # stands for a formula while the Markdown around it is converted
 _CONVERTER = LatexToMathML(fancy_error=False)
 _UPRIGHT = re.compile(r"<mi>(?![A-Za-zα-μξ-ωϑϕϵ]</mi>)")  # ν too, since slanted it is a v in many text fonts
+_PHONE_SIGNS = 30
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|\n]|^\s|^[-+#=~]|^\d+[.)]")
 
 
@@ -86,6 +87,19 @@ def standalone_pieces(tex: str) -> list[str]:
             pieces.append(lead + pending)
             pending = ""
     return [*pieces, pending] if pending else pieces
+
+
+def signs_in(tex: str) -> int:
+    """About how wide a formula is."""
+    return len(re.sub(r"\\[a-zA-Z]+|[\s{}_^]", "", tex))
+
+
+@lru_cache(maxsize=65536)
+def is_wide(tex: str) -> bool:
+    """Whether a piece that cannot wrap, such as a long fraction, may need to scroll on a phone."""
+    return (r"\frac" in tex or r"\begin" in tex or BREAK not in tex) and max(
+        map(signs_in, standalone_pieces(tex)), default=0
+    ) > _PHONE_SIGNS
 
 
 def delimited_tex(tex: str, display: bool = False) -> str:
