@@ -1,10 +1,12 @@
 """The pages in real Chromium: no network request, no console error and no axe-core violation."""
 
+import io
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
+from pypdf import PdfReader
 from support import BANKS, KINDS, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, write, write_rows
 
 import quizgen
@@ -38,12 +40,11 @@ def visit(page, path):
     page.goto(Path(path).resolve().as_uri())
 
 
-def assert_usable(page, dark_too=True):
+def assert_usable(page):
     violations = Axe().run(page).response["violations"]
-    if dark_too:
-        page.emulate_media(color_scheme="dark")
-        violations += Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
-        page.emulate_media(color_scheme="light")
+    page.emulate_media(color_scheme="dark")
+    violations += Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
+    page.emulate_media(color_scheme="light")
     assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page is wider than a phone"
 
@@ -153,18 +154,31 @@ def test_stepping_through_rounds_shrinks_the_residuals(page, source):
     assert lengths[0] > lengths[1] and lengths[0] > lengths[2]
     assert_usable(page)
     page.emulate_media(media="print")
-    assert len({box.bounding_box()["y"] for box in page.locator(".rounds svg:visible").all()}) <= 2
+    boxes, whole = [own.bounding_box() for own in page.locator(".rounds svg:visible").all()], page.locator("main")
+    assert len({box["y"] for box in boxes}) == 2 and boxes[0]["width"] > 0.44 * whole.bounding_box()["width"]
     expect(page.locator(".rounds svg:visible")).to_have_count(3)
 
 
-def test_every_built_in_problem_and_the_report_are_usable_on_a_phone(page):
-    folder = quizgen.generate([*catalog.banks(), write("kinds.yaml", KINDS)], "set", seed="s").folder
-    visit(page, next(folder.glob("worksheets/*")))
+def test_every_built_in_problem_fits_a_phone(page):
+    folder = quizgen.generate(catalog.banks(), "set", seed="s").folder
+    for kind in ("keys", "worksheets"):
+        visit(page, next(folder.glob(f"{kind}/*")))
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.locator("svg polyline").count() == 0, "a worksheet shows no fitted curve"
-    assert_usable(page, dark_too=False)
-    for path in (next(folder.glob("keys/*")), quizgen.demo().pages["the class report"]):
+
+
+def test_every_kind_of_page_and_part_is_usable_on_a_phone(page):
+    """axe-core takes minutes on all the banks, so these stand for every layout."""
+    sources = ["tuning/given-trees", "losses/log-loss-round", "concepts/find-the-mistake", write("kinds.yaml", KINDS)]
+    folder = quizgen.generate(sources, "set", roster=write("r.csv", "student,email\na,a@x.org\nb,b@x.org\n")).folder
+    quizgen.grade(folder, write_rows("in.csv", [["student", "4a", "4f"], ["a", "(F-y)^3", "Because."]]))
+    for path in (
+        *map(next, map(folder.glob, ("worksheets/*", "keys/*", "grades/feedback/*"))),
+        folder / "grades/report.html",
+    ):
         visit(page, path)
-        assert_usable(page, dark_too=path.name == "report.html")
+        page.locator("details").evaluate_all("(folds) => folds.forEach((fold) => (fold.open = true))")
+        assert_usable(page)
 
 
 def test_figures_show_in_the_dark_and_paper_stays_light(page):
@@ -178,9 +192,15 @@ def test_figures_show_in_the_dark_and_paper_stays_light(page):
     assert max(ink.evaluate_all(brightness)) < 110 and min(ground.evaluate_all(brightness)) > 250
 
 
+def test_no_printed_page_of_a_key_starts_with_an_answers_box(page):
+    visit(page, next(quizgen.generate(["stumps", "losses", "xgboost"], "set", seed="s").folder.glob("keys/*")))
+    starts = [own.extract_text()[:6] for own in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
+    assert len(starts) > 20 and "Answer" not in starts
+
+
 def test_all_banks_fit_in_one_small_practice_page(page):
-    path = quizgen.practice(BANKS, "practice.html").path
-    assert path.stat().st_size < 5_000_000
+    path = quizgen.practice(BANKS, "practice.html", variants=4).path
+    assert path.stat().st_size < 1_600_000, "twenty variants must stay under 5 MB"
     visit(page, path)
     for position, listing in enumerate(quizgen.list_problems(BANKS)):
         page.get_by_role("combobox").select_option(index=position)

@@ -11,7 +11,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from support import KINDS, issue, typed_cases, write
+from support import KINDS, issue, judged, typed_cases, write
 
 import quizgen
 from quizgen.authoring import catalog
@@ -102,12 +102,13 @@ def test_practice_gives_the_graders_verdict_and_names(tab):
     assignment, random, seen, differences = load_sources(sources), Random(1), Counter(), []
     tab.visit(path)
     for position, (problem, listed) in enumerate(zip(assignment.problems, listing, strict=True)):
-        pages = json.loads(gzip.decompress(base64.b64decode(listed["packed"])))["variants"]
+        packed = json.loads(gzip.decompress(base64.b64decode(listed["packed"])))
         problem = problem.for_practice()
-        for variant, page in zip(variants(problem, VARIANTS, secret("s", "practice", position)), pages, strict=True):
-            for part, check in zip(problem.parts, page["parts"]):
+        drawn = variants(problem, VARIANTS, secret("s", "practice", position))
+        for variant, page, checks in zip(drawn, packed["pages"], packed["checks"], strict=True):
+            for part, check in zip(problem.parts, checks):
                 answers = [] if part.rubric else answers_to(variant, part, check, random)
-                for answer, (verdict, names) in zip(answers, tab.run(JUDGE, page["html"], check, part.index, answers)):
+                for answer, (verdict, names) in zip(answers, tab.run(JUDGE, page, check, part.index, answers)):
                     text = answer if isinstance(answer, str) else "; ".join(answer)
                     texts = [text if own is part else "" for own in problem.parts]
                     mark = mark_item(problem, store(0, variant), texts, assignment.credit, Reasons.NONE)[part.index]
@@ -118,6 +119,26 @@ def test_practice_gives_the_graders_verdict_and_names(tab):
     wanted = ["rounding", "wrong-reduction", ("options", "partial"), ("numbers", "partial"), ("numbers", "unreadable")]
     wanted += [(judge, verdict) for judge in ("formula", "members") for verdict in ("right", "wrong")]
     assert all(seen[own] > 2 for own in wanted)
+
+
+@pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+def test_a_whole_problem_worked_with_one_more_place_is_right_in_practice_too(tab):
+    """Every value on the way is kept to one more place, as a careful student does."""
+    problem = load_sources("losses/poisson-round").problems[0]
+    tab.visit(path := quizgen.practice("losses/poisson-round", "practice.html", seed="s").path)
+    (listed,) = json.loads(re.search(r'id="problems">(.*?)</script>', path.read_text(encoding="utf-8"))[1])
+    packed = json.loads(gzip.decompress(base64.b64decode(listed["packed"])))
+    for variant, checks in zip(variants(problem, 20, secret("s", "practice", 0)), packed["checks"], strict=True):
+        for part, check in zip(problem.parts, checks):
+            worked = variant.answer_key(part).right.working.with_pen(lambda own: round_to(own, problem.places + 1))
+            answers = [[decimal(own, kept) for own in worked] for kept in (problem.places, problem.places + 1)]
+            assert tab.run(JUDGE, "", check, 0, answers) == [["right", []]] * 2
+
+
+def test_many_numbers_with_a_decimal_comma_and_three_places_are_right():
+    """Each could also be thousands, which makes more readings than are tried."""
+    template = "title: T\nplaces: 3\ndraw: {a: [3.306, 6.612, 2.479, 8.265, 4.959]}\nparts: [{answer: a, ask: a}]"
+    assert judged(template, ["3,306; 6,612; 2,479; 8,265; 4,959"])[0].verdict == "right"
 
 
 def test_the_page_reads_a_box_as_the_grader_does(tab):

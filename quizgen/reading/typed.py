@@ -81,7 +81,9 @@ def _box_by_box(text: str, length: int) -> list[Reading]:
 
 
 def combinations(components: Sequence[Sequence[Reading]]) -> list[Reading]:
-    return [sum(choice, ()) for choice in islice(product(*components), _MOST_READINGS)]
+    # One student keeps to one decimal mark, so the last reading of every component is never cut off.
+    choices = [*islice(product(*components), _MOST_READINGS), [own[-1] for own in components]]
+    return list(dict.fromkeys(sum(choice, ()) for choice in choices))
 
 
 def _whole(text: str, length: int) -> list[Reading]:

@@ -97,9 +97,7 @@ def signs_in(tex: str) -> int:
 @lru_cache(maxsize=65536)
 def is_wide(tex: str) -> bool:
     """Whether a piece that cannot wrap, such as a long fraction, may need to scroll on a phone."""
-    return (r"\frac" in tex or r"\begin" in tex or BREAK not in tex) and max(
-        map(signs_in, standalone_pieces(tex)), default=0
-    ) > _PHONE_SIGNS
+    return max(map(signs_in, standalone_pieces(tex)), default=0) > _PHONE_SIGNS
 
 
 def delimited_tex(tex: str, display: bool = False) -> str:

@@ -107,7 +107,7 @@ def _rubric(variant: Variant, part: Part) -> list[tuple[float, str, str]]:
 
 def packed_problem(layouts: Layouts, foresight: Foresight, position: int, variants: Iterable[Variant]) -> str:
     """A problem's variants, gzipped: they differ only in numbers, and the page unpacks only the problem in use."""
-    content, images = [], dict[str, str]()
+    pages, checks, images = [], [], dict[str, str]()
     for variant in variants:
         problem, views = variant.problem, {"question": question(variant, position), "solution": solution(variant)}
         page = layouts.render(
@@ -116,8 +116,10 @@ def packed_problem(layouts: Layouts, foresight: Foresight, position: int, varian
         # An image is too large for gzip to see that the variants share it.
         for image in problem.images.values():
             images[image.name], page = image.uri, page.replace(image.uri, image.name)
-        content.append({"html": page, "parts": [_plain(_check(variant, part, foresight)) for part in problem.parts]})
-    packed = gzip.compress(msgspec.json.encode({"variants": content, "images": images}), 6, mtime=0)
+        pages.append(page)
+        checks.append([_plain(_check(variant, part, foresight)) for part in problem.parts])
+    # gzip looks back only a short way, so like is kept with like.
+    packed = gzip.compress(msgspec.json.encode({"pages": pages, "checks": checks, "images": images}), 6, mtime=0)
     return base64.b64encode(packed).decode()
 
 

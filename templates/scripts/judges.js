@@ -47,6 +47,7 @@ const JUDGES = (() => {
     const boxes = texts.map((text) => (isBlank(text) ? [null] : readNumber(text, part.units)));
     if (boxes.some((values) => !values.length)) return { verdict: "unreadable", words: "That cannot be read as a number. Try 2.5, -3 or 17/6." };
     const readings = boxes.reduce((all, values) => all.flatMap((start) => values.map((value) => [...start, value])).slice(0, MOST_READINGS), [[]]);
+    readings.push(boxes.map((values) => values.at(-1)));
     const judged = best(readings.map((values) => judgeReading(part, values)));
     const [, , cause] = doubt(part, texts, judged.missed) ?? [];
     return cause ? { verdict: "unreadable", words: `That can be read in two ways, because ${cause}. Write it plainly.` } : judged;

@@ -57,11 +57,11 @@ function showProgress() {
 
 async function showProblem(position, withNewNumbers = false) {
   chooser.selectedIndex = position;
-  const { variants, images } = await unpacked(problems[position]);
+  const { pages, checks, images } = await unpacked(problems[position]);
   if (chooser.selectedIndex !== position) return;
-  if (withNewNumbers) keep(WORK, { [position]: { variant: (workOn(position).variant + 1) % variants.length } });
+  if (withNewNumbers) keep(WORK, { [position]: { variant: (workOn(position).variant + 1) % pages.length } });
   const work = workOn(position);
-  const { html, parts } = variants[work.variant];
+  const [html, parts] = [pages[work.variant], checks[work.variant]];
   const sheet = document.createElement("div");
   sheet.innerHTML = Object.entries(images).reduce((text, [name, address]) => text.replaceAll(name, address), html);
   view.replaceChildren(sheet, standing);
