@@ -13,7 +13,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def drivers():
     """Starts each browser when a test first asks for it."""
     from browsers import BROWSERS
