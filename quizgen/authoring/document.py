@@ -33,7 +33,8 @@ def _line(event: Any) -> int:
 class Document:
     """A mapping of plain dicts, lists and strings, with the line of each. Keys with empty values are left out."""
 
-    def __init__(self, text: str, file: str) -> None:
+    def __init__(self, text: str, file: str, list_of: str = "") -> None:
+        """With `list_of`, the file holds a list, which is given that key."""
         self.text, self.file = text, file
         self._lines: dict[Route, int] = {}
         self._anchors: dict[str, tuple[Any, int, int]] = {}
@@ -41,7 +42,7 @@ class Document:
         try:
             self._events = yaml.parse(text, _PARSER)
             roots = [
-                self._value(next(self._events), ())
+                self._value(next(self._events), (list_of,) if list_of else ())
                 for event in self._events
                 if isinstance(event, yaml.DocumentStartEvent)
             ]
@@ -61,6 +62,10 @@ class Document:
             raise InputError("holds a control character", "Remove it, and save the file as UTF-8.", file) from None
         del self._events
         roots = [root for root in roots if root is not None]
+        if list_of:
+            if len(roots) > 1 or not all(isinstance(root, list) for root in roots):
+                raise InputError(f"must hold one list of {list_of}", "Start each one with a dash.", file, 1)
+            roots = [{list_of: roots[0] if roots else []}]
         if len(roots) != 1 or not isinstance(roots[0], dict):
             raise InputError("must hold one set of keys, such as title and parts", "See `quizgen new`.", file, 1)
         self.data: dict[str, Any] = roots[0]

@@ -52,6 +52,12 @@ def add_students(
         return _add(folder, issued, listed, read, progress)
 
 
+def add_people(folder: Path, people: list[Student]) -> Generated:
+    """For students whom a platform has named."""
+    with set_in_use(folder) as issued:
+        return _add(folder, issued, people, Roster([], "", {}, []), silently)
+
+
 def _add(folder: Path, issued: IssuedSet, listed: list[Student], roster: Roster, progress: Progress) -> Generated:
     before, known = list(issued.manifest.students), known_lists(issued, folder)
     late, notes = _newcomers(listed, before)

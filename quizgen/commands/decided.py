@@ -92,7 +92,7 @@ def _override(decision: Decision, issued: IssuedSet) -> Override:
 def rulings(issued: IssuedSet, decisions: Iterable[Decision]) -> dict[str, Ruling]:
     """One student's, by the answer that each is about."""
     return {
-        own.about: Ruling(own.reading, _override(own, issued) if own.value else None)
+        own.about: Ruling(own.reading, _override(own, issued) if own.value else None, own.note)
         for own in decisions
         if own.kind == RULING
     }

@@ -36,7 +36,10 @@ def demo(out: AnyPath | None = None) -> Demo:
     issued = IssuedSet.open(folder)
     students = issued.manifest.students
     table = [
-        [student.id, *(answer for item in student.sheets[-1].items for answer in _answers(issued.variant(item), habit))]
+        [
+            student.id,
+            *(answer for item in student.sheets[-1].items for answer in sample_answers(issued.variant(item), habit)),
+        ]
         for student, habit in zip(students, _HABITS)
     ]
     table[-1][3] += " or maybe 7"
@@ -54,7 +57,7 @@ def demo(out: AnyPath | None = None) -> Demo:
     return Demo(generated, graded, pages)
 
 
-def _answers(variant: Variant, habit: str) -> list[str]:
+def sample_answers(variant: Variant, habit: str) -> list[str]:
     """The answers of a student who makes one mistake, at every step that allows it, and carries on correctly."""
     problem = variant.problem
     mistakes = [mistake for mistake in problem.core_mistakes if mistake.names == (habit,)]

@@ -95,12 +95,22 @@ def _accounting(outcome: Outcome) -> Iterator[str]:
         yield f"Your instructor set this score: {note}" if note else "Your instructor set this score."
 
 
-def feedback_page(issued: IssuedSet, layouts: Layouts, standing: Standing, form: str, with_solutions: bool) -> str:
+def feedback_page(
+    issued: IssuedSet,
+    layouts: Layouts,
+    standing: Standing,
+    form: str,
+    with_solutions: bool,
+    layout: str = "feedback",
+    **more: object,
+) -> str:
+    """Another `layout` may extend the usual one, and be given `more`."""
     result, outcome = standing
     variants = [issued.variant(item) for item in result.sheet.items]
     heading, questions = sheet_view(issued.manifest, result.student, result.sheet, variants)
     return layouts.render(
-        f"feedback.{form}",
+        f"{layout}.{form}",
+        **more,
         heading=heading,
         questions=questions,
         solutions=list(map(solution, variants)) if with_solutions else None,

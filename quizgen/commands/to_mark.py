@@ -54,20 +54,19 @@ class MarkingFiles:
                 )
 
     def _rows(self, label: str, standings: Sequence[Standing]) -> Iterator[list[str]]:
-        problem, part = self.issued.parts[label]
+        _, part = self.issued.parts[label]
         items = range(len(part.rubric))
         varies = [at for at in items if part.rubric[at].text.needs]
         headings = (as_text(files.item_heading(part, at)) for at in items)
         yield [files.STUDENT, files.ANSWER, *headings, files.COMMENT, *[files.OWN_RUBRIC] * bool(varies), files.CODE]
         for result, outcome in standings:
-            for issue, text in ((issue, text) for own, issue, text in outcome.written if own == label):
+            for _, issue, text, item in (own for own in outcome.written if own[0] == label):
                 answer = answer_id(result.student.id, label, issue, text)
                 marking = self.ledger.markings.get(answer)
                 met = marking.met if marking else None
                 ticks = ["" if met is None else files.TICK if at in met else files.NO_TICK for at in items]
                 row = [result.student.id, text, *ticks, marking.comment if marking else ""]
-                for item in result.student.sheets[issue - 1].items if varies else ():
-                    if self.issued.problems[item.problem] is problem:
-                        values = self.issued.variant(item).values
-                        row.append(" ".join(f"({at + 1}) {part.rubric[at].text.fill(values)}" for at in varies))
+                if varies:
+                    values = self.issued.variant(item).values
+                    row.append(" ".join(f"({at + 1}) {part.rubric[at].text.fill(values)}" for at in varies))
                 yield [*map(as_text, row), files.code_of(label, answer, marking)]

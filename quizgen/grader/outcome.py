@@ -7,6 +7,7 @@ from quizgen.boosting.exact import ONE, ZERO, Q
 from quizgen.files.times import in_utc
 from quizgen.store.history import moments
 from quizgen.store.ledger import Entry
+from quizgen.store.manifest import Item
 from quizgen.store.overrides import Override
 
 from .marks import Result
@@ -28,7 +29,7 @@ class Outcome(NamedTuple):
     blanked: bool = False  # whether it leaves blank a part that the attempt before answered
     adjustments: tuple[Override, ...] = ()
     total: Override | None = None
-    written: tuple[tuple[str, int, str], ...] = ()  # each answer for a person to mark: its part, issue and text
+    written: tuple[tuple[str, int, str, Item], ...] = ()  # each answer for a person: its part, issue, text and numbers
 
     def has_fate(self, *fates: str) -> bool:
         """Whether any entry met one of these."""

@@ -11,7 +11,7 @@ from quizgen.errors import excerpt
 from quizgen.files.times import in_utc
 from quizgen.store.history import Version, attempts_used, follows, moments, versions
 from quizgen.store.ledger import PLATFORM, SERVER, Entry
-from quizgen.store.manifest import Student
+from quizgen.store.manifest import Item, Student
 from quizgen.store.overrides import ADJUST, EVERYONE, TOTAL, Override
 from quizgen.store.record import Review, Work
 from quizgen.store.rules import Extension, Lateness, due_for, lateness
@@ -27,6 +27,7 @@ class Ruling(NamedTuple):
 
     reading: str
     points: Override | None
+    note: str
 
 
 class Case(NamedTuple):
@@ -90,18 +91,27 @@ class Judge:
                     and own.version.answers.keys() - counted.version.answers.keys()
                     for own in attempts[: counted.number - 1][-1:]
                 ),
-                written=self._written(allowed if self.rules.counts == BEST else [counted]),
+                written=self._written(self.contenders(allowed)),
             )
         return self._settled(case, counted, result._replace(reviews=reviews), outcome)
 
-    def _written(self, attempts: list[Attempt]) -> tuple[tuple[str, int, str], ...]:
-        found = {
-            (label, own.version.issue, own.result.marks[label].answer): None
-            for label in self.grader.issued.written
-            for own in attempts
-            if label in own.result.marks and own.result.marks[label].verdict != BLANK
-        }
-        return tuple(found)
+    def _written(self, attempts: list[Attempt]) -> tuple[tuple[str, int, str, Item], ...]:
+        issued, found = self.grader.issued, dict[tuple[str, int, str], Item]()
+        for own in attempts if issued.written else ():
+            for item in own.result.sheet.items:
+                for label in filter(issued.written.__contains__, issued.labels[item.problem]):
+                    if (mark := own.result.marks[label]).verdict != BLANK:
+                        found[label, own.version.issue, mark.answer] = item
+        return tuple((*answer, item) for answer, item in found.items())
+
+    def contenders(self, allowed: list[Attempt]) -> list[Attempt]:
+        """The attempts of which the best counts."""
+        if self.rules.counts == BEST:
+            return allowed
+        # Work that is too late to earn anything does not push out work that was in time.
+        earning = [own for own in allowed if own.credit] or allowed[-1:]
+        # Nor does work that the student never chose to hand in push out better work.
+        return earning[max((at for at, own in enumerate(earning) if own.version.is_chosen), default=0) :]
 
     def versions(self, case: Case) -> list[Version]:
         def issue_of(entry: Entry) -> int:
@@ -128,7 +138,9 @@ class Judge:
         result = self.grader.grade(student, Work(answers | readings, version.issue), ruled)
         for label, reading in readings.items():
             mark = result.marks[label]
-            result.marks[label] = replace(mark, answer=answers[label], read_as=mark.read_as or reading)
+            result.marks[label] = replace(
+                mark, answer=answers[label], read_as=mark.read_as or reading, comment=rulings[label].note
+            )
         return result._replace(student=case.student)
 
     def _marked(self, case: Case, version: Version, number: int) -> Attempt:
@@ -157,13 +169,7 @@ class Judge:
     def _choose(self, allowed: list[Attempt]) -> Attempt:
         if self.rules.counts == BEST:
             return max(allowed, key=lambda own: (own.score, own.version.issue))
-        # Work that is too late to earn anything does not push out work that was in time.
-        chosen, *later = [own for own in allowed if own.credit] or allowed[-1:]
-        for own in later:
-            # Nor does work that the student never chose to hand in push out better work.
-            if not own.version.entry.collected or own.score >= chosen.score:
-                chosen = own
-        return chosen
+        return max(reversed(self.contenders(allowed)), key=lambda own: own.score)
 
     def _fates(self, counted: Attempt, attempts: list[Attempt], allowed: list[Attempt]) -> dict[str, tuple[int, str]]:
         within = {own.number for own in allowed}
@@ -178,7 +184,7 @@ class Judge:
             return COUNTED
         if attempt.version.issue < counted.version.issue:
             return OLD_SHEET
-        if attempt.credit and attempt.version.entry.collected and attempt.number > counted.number:
+        if attempt.credit and not attempt.version.is_chosen and attempt.number > counted.number:
             return "only saved, and no better"
         return TOO_LATE if not attempt.credit else f"not the {self.rules.counts}"
 
@@ -218,7 +224,7 @@ class Judge:
                 f"{points_text(other.score, 2)} on issue {other.version.issue}; a total in overrides.csv settles it"
             )
             yield Review(student, "", reason)
-        for own in allowed if self.rules.counts == BEST else ():
+        for own in self.contenders(allowed):
             marks = own.result.marks
             unread = {label: mark.out_of - mark.points for label, mark in marks.items() if mark.is_waiting}
             if own is not counted and own.score + own.credit * sum(unread.values()) > counted.score:

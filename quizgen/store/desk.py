@@ -40,17 +40,29 @@ def check_format(database: sqlite3.Connection, known: int, path: Path) -> int:
     return version
 
 
-class Desk:
-    """Named shelves of rows, in a file that only its owner can read."""
+def use_log(database: sqlite3.Connection, flushes_itself: bool) -> None:
+    """With a write-ahead log no reader holds up a writer, and flushing that one file makes a change safe."""
+    database.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {'FULL' if flushes_itself else 'NORMAL'}")
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+
+def note_change(path: Path, unflushed: set[Path] | None) -> None:
+    if unflushed is not None:
+        unflushed.add(path.with_name(f"{path.name}-wal"))
+
+
+class Desk:
+    """Named shelves of rows, in a file that only its owner can read.
+
+    With `unflushed`, a change only adds the log's path to that, and the caller flushes it.
+    """
+
+    def __init__(self, path: Path, unflushed: set[Path] | None = None) -> None:
+        self.path, self.unflushed = path, unflushed
         if not path.exists():
             path.touch(0o600)
         with self.faults():
             self.database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            # With a write-ahead log a change costs one flush to the disk, and no reader holds it up.
-            self.database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+            use_log(self.database, flushes_itself=unflushed is None)
             if not check_format(self.database, FORMAT, path):
                 self.database.executescript(
                     "CREATE TABLE IF NOT EXISTS rows (shelf TEXT, key TEXT, content BLOB, PRIMARY KEY (shelf, key)); "
@@ -67,7 +79,7 @@ class Desk:
 
 
 class Shelf(Mapping[str, _Row], Generic[_Row]):
-    """Rows by key, read from memory. A change is on the disk before it shows."""
+    """Rows by key, read from memory. A change is in the file before it shows."""
 
     def __init__(self, desk: Desk, name: str, model: type[_Row]) -> None:
         self._desk, self._name = desk, name
@@ -100,6 +112,7 @@ class Shelf(Mapping[str, _Row], Generic[_Row]):
                 [(self._name, key, msgspec.json.encode(row)) for key, row in kept.items()],
             )
             database.executemany("DELETE FROM rows WHERE shelf = ? AND key = ?", [(self._name, key) for key in gone])
+        note_change(self._desk.path, self._desk.unflushed)
         self._rows |= kept
         for key in gone:
             del self._rows[key]

@@ -21,10 +21,15 @@ class Version(NamedTuple):
     issue: int
     answers: dict[str, str]
     rivals: dict[str, list[Entry]]  # for each part in doubt, the entries that disagree
+    is_chosen: bool  # whether the student handed it in, rather than the clock
+
+    @property
+    def sheet(self) -> tuple[int, int]:
+        return self.issue, self.entry.redraw
 
     def answer_id(self, label: str) -> str:
         """Names one answer to one sheet, in whichever attempts it stands."""
-        return key_of(self.issue, self.entry.redraw, label, self.answers.get(label, ""))
+        return key_of(*self.sheet, label, self.answers.get(label, ""))
 
 
 def moments(entry: Entry) -> list[datetime]:
@@ -103,7 +108,11 @@ def _begins_attempt(entry: Entry, last: Version, answers: dict[str, str]) -> boo
 def versions(entries: Sequence[Entry], issue_of: Callable[[Entry], int], zone: tzinfo | None) -> list[Version]:
     """The attempts, sheet by sheet and then in order. Answers to different sheets never mix."""
     if len(entries) == 1:
-        return [Version(entries[0], (entries[0].key,), issue_of(entries[0]), entries[0].answers, {})]
+        return [
+            Version(
+                entries[0], (entries[0].key,), issue_of(entries[0]), entries[0].answers, {}, not entries[0].collected
+            )
+        ]
     by_sheet: dict[tuple[int, int], list[Entry]] = {}
     for entry in in_order(entries, zone):
         by_sheet.setdefault((issue_of(entry), entry.redraw), []).append(entry)
@@ -134,7 +143,8 @@ def _versions_of_sheet(entries: list[Entry], issue: int, zone: tzinfo | None) ->
         }
         rivals = {label: own for label, own in current.items() if len({one.answers[label] for one in own}) > 1}
         if not found or _begins_attempt(entry, found[-1], answers):
-            found.append(Version(entry, (entry.key,), issue, answers, rivals))
+            found.append(Version(entry, (entry.key,), issue, answers, rivals, not entry.collected))
         else:
-            found[-1] = found[-1]._replace(keys=(*found[-1].keys, entry.key), answers=answers, rivals=rivals)
+            keys, is_chosen = (*found[-1].keys, entry.key), found[-1].is_chosen or not entry.collected
+            found[-1] = found[-1]._replace(keys=keys, answers=answers, rivals=rivals, is_chosen=is_chosen)
     return found

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +13,7 @@ from quizgen.errors import InputError, Place
 from quizgen.files.keeping import digest
 
 from .decisions import Decision
-from .desk import check_format, database_faults
+from .desk import check_format, database_faults, note_change, use_log
 from .manifest import Item
 from .markings import Marking
 
@@ -31,6 +31,7 @@ OVERRIDDEN = "overridden"  # of an override, not an entry: which entries there w
 MARKED = "marked"  # of a written answer, not an entry: what a person decided
 
 _WAIT = 60  # seconds for another writer, whose transactions are all short
+_SERVER_WAIT = 5  # since every other request waits too
 _TABLES = {
     "entries": "key TEXT NOT NULL UNIQUE, student TEXT NOT NULL, content TEXT NOT NULL",
     "events": "content TEXT NOT NULL",
@@ -136,6 +137,7 @@ class Ledger:
         self.path, self.set, self.now = folder / LEDGER, set_id, now
         self.overridden: dict[str, tuple[str, ...]] = {}
         self.markings: dict[str, Marking] = {}  # the latest for each answer's id
+        self.marking_history: dict[tuple[str, Marking], None] = {}  # each with its time
         self.marked_before: set[tuple[str, str]] = set()  # every id and version that there has been
         self.entries: dict[str, Entry] = {}
         self.about: dict[str, list[Entry]] = {}  # by student
@@ -146,6 +148,7 @@ class Ledger:
         self._unsaved_events: list[Event] = []
         self._read_to = dict.fromkeys(_TABLES, 0)
         self._kept_open: sqlite3.Connection | None = None
+        self._unflushed: set[Path] | None = None
         self.catch_up()
 
     def catch_up(self) -> set[str]:
@@ -220,19 +223,20 @@ class Ledger:
     def write(
         self, entries: Sequence[Entry] = (), events: Sequence[Event] = (), decisions: Sequence[Decision] = ()
     ) -> None:
-        """Straight to the disk. The rows show here only after `catch_up`, so never unless they are safe."""
+        """Straight to the file. The rows show here only after `catch_up`, so never if this fails."""
         rows = [(own.key, own.student, _text(self._stamped(own))) for own in entries]
         with self._transaction("IMMEDIATE") as database:
             self._set_up(database)
             database.executemany("INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?)", rows)
             for table, added in (("events", events), ("decisions", decisions)):
                 database.executemany(f"INSERT INTO {table} VALUES (NULL, ?)", [(_text(own),) for own in added])
+        note_change(self.path, self._unflushed)
 
-    def keep_open(self) -> None:
-        """For a server, which looks and writes often."""
+    def keep_open(self, unflushed: set[Path]) -> None:
+        """For a server, which looks and writes often, and flushes the paths in `unflushed` itself."""
         with self._faults():
-            self._kept_open = self._connect()
-            self._kept_open.execute("PRAGMA journal_mode = PERSIST")  # quicker than deleting it each time
+            self._kept_open, self._unflushed = self._connect(_SERVER_WAIT), unflushed
+            use_log(self._kept_open, flushes_itself=False)
 
     def version(self) -> int:
         """While it is kept open, this changes whenever another process has written."""
@@ -240,8 +244,10 @@ class Ledger:
             return self._kept_open.execute("PRAGMA data_version").fetchone()[0] if self._kept_open else 0
 
     def close(self) -> None:
+        """The last to close it leaves one whole file again."""
         if self._kept_open:
-            self._kept_open.close()
+            with closing(self._kept_open), suppress(sqlite3.Error):
+                self._kept_open.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
             self._kept_open = None
 
     def _apply(self, event: Event) -> None:
@@ -250,6 +256,7 @@ class Ledger:
             return
         if event.marking:
             self.markings[event.key] = event.marking
+            self.marking_history[event.at, event.marking] = None
             self.marked_before.add((event.key, event.marking.version))
             return
         entry = self.entries[event.key]
@@ -284,8 +291,8 @@ class Ledger:
             database.execute("INSERT INTO owner VALUES (NULL, ?)", (self.set,))
             database.execute(f"PRAGMA user_version = {FORMAT}")
 
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.path, timeout=_WAIT, isolation_level=None, check_same_thread=False)
+    def _connect(self, wait: float = _WAIT) -> sqlite3.Connection:
+        return sqlite3.connect(self.path, timeout=wait, isolation_level=None, check_same_thread=False)
 
     def _faults(self) -> AbstractContextManager[None]:
         mend = "Restore it from a backup, or move its folder aside and grade every submission again."
@@ -293,7 +300,7 @@ class Ledger:
 
     @contextmanager
     def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
-        """SQLite's usual journal is kept, since it leaves one whole file between transactions."""
+        """But for a server, SQLite's usual journal is kept, since it leaves one whole file between transactions."""
         kept = self._kept_open
         with self._faults(), nullcontext(kept) if kept else closing(self._connect()) as database, database:
             database.execute(f"BEGIN {kind}")

@@ -25,11 +25,16 @@ class Sitting(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
     number: int
     issue: int
-    started: datetime
+    started: datetime | None = None  # when the student started the clock, under a time limit
+    starts: int = 0  # how often they have, on this issue
     redrawn: Redrawn | None = None
     draft: Draft = {}
     saved: datetime | None = None  # when the draft last changed in this sitting
     seen: bool = False  # whether the student has been shown this sheet's marks or key
+
+    @property
+    def sheet(self) -> tuple[int, int]:
+        return self.issue, self.redrawn.number if self.redrawn else 0
 
 
 def read_sittings(target: Path) -> dict[str, Sitting]:
@@ -62,7 +67,7 @@ def closing_time(rules: Rules, extension: Extension | None) -> datetime | None:
 
 def ending_time(sitting: Sitting, rules: Rules, extension: Extension | None) -> datetime | None:
     limit = time_limit(rules, extension)
-    ends = sitting.started + limit if limit else None, closing_time(rules, extension)
+    ends = sitting.started + limit if limit and sitting.started else None, closing_time(rules, extension)
     return min(filter(None, ends), default=None)
 
 
@@ -88,7 +93,8 @@ def answers_of(draft: Draft, labels: Iterable[str]) -> dict[str, str]:
 
 def entry_of(student: str, sitting: Sitting, labels: Iterable[str], handed_in: datetime | None) -> Entry:
     """With no time, the draft is collected as it was last saved. Whoever collects it makes the same entry."""
-    moment = handed_in or sitting.saved or sitting.started
+    moment = handed_in or sitting.saved
+    assert moment
     answers, time = answers_of(sitting.draft, labels), moment.isoformat(timespec="microseconds")
     return Entry(
         key_of(student, SERVER, sitting.issue, sitting.number, answers, time),
