@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from quizgen.commands.send import send as send
     from quizgen.commands.solve import solve as solve
     from quizgen.commands.term import term as term
+    from quizgen.server import serve as serve
 
 # Imported on first use, so that `quizgen --help` does not wait for numpy.
 _HOMES = {
@@ -47,6 +48,7 @@ _HOMES = {
     "reissue": "commands.amend",
     "schema": "commands.authoring",
     "send": "commands.send",
+    "serve": "server",
     "solve": "commands.solve",
     "term": "commands.term",
 }

@@ -39,6 +39,12 @@ FILE_BYTES = 100_000_000  # also a zip or workbook once unpacked
 ZIP_ENTRIES = 60_000
 VARIANTS = 1_000
 
+REQUEST_BYTES = 500_000
+BOX_LENGTH = 10_000  # of what a served page takes from one box
+NOTE_LENGTH = 2_000  # of a query, a reply or a note in the console
+HAND_INS = 200  # by one student, to one served set
+QUERIES = 50  # likewise
+
 SOLVE_ROWS = 200
 SOLVE_FEATURES = 10
 SOLVE_ROUNDS = 50

@@ -28,3 +28,12 @@ def tab(request, drivers):
 
     yield (tab := Tab(drivers(request.param)))
     tab.run("try { localStorage.clear() } catch {}")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The time for a server and for grading, which moves only when a test moves it."""
+    from serving import Clock
+
+    monkeypatch.setattr("quizgen.files.times.now", clock := Clock())
+    return clock

@@ -39,9 +39,17 @@ RosterPlatform = Annotated[
 NewFolder = Annotated[Path | None, Option(metavar="DIR", help="A folder for the new set. Default: one under output/.")]
 
 
-@app.command(epilog=examples("demo"))
-def demo(out: NewFolder = None) -> None:
+@app.command(epilog=examples("demo", "demo --serve"))
+def demo(
+    out: NewFolder = None,
+    serve: Annotated[bool, Option("--serve", help="Then serve it, and show a student's link and the console.")] = False,
+    port: Annotated[int, Option(metavar="N", help="For --serve. Default: any free one.", show_default=False)] = 0,
+) -> None:
     """Generate a small set and grade sample answers to it."""
+    if serve:
+        from quizgen.server import require_extra
+
+        require_extra()
     result = quizgen.demo(out)
     say(
         f"Generated {len(result.generated.worksheets)} worksheets, and graded sample answers that include "
@@ -59,6 +67,8 @@ def demo(out: NewFolder = None) -> None:
         say(f"  {student.id}  {f'{float(earned):.3g}' if marks else '-':>5}  {remark}")
     say("Open these:", *(f"  {what:<24} {path}" for what, path in result.pages.items()))
     say("Next: quizgen list, then quizgen generate residuals --roster roster.csv")
+    if serve:
+        quizgen.serve(result.generated.folder, port=port, ready=summaries.serving_demo)
 
 
 @app.command("list", epilog=examples("list", "list stumps", "list --objective splits --difficulty easy"))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from quizgen.commands.publish import Published
     from quizgen.commands.send import Mailed
     from quizgen.commands.term import Term
+    from quizgen.server import Serving
 
 
 def say(*lines: str) -> None:
@@ -213,3 +214,28 @@ def checked(results: Sequence[Checked]) -> None:
         say(*(f"        warning: {warning}" for warning in result.warnings))
     errors, warnings = sum(bool(result.error) for result in results), sum(len(result.warnings) for result in results)
     say(f"Checked {count(len(results), 'file')}: {count(errors, 'error')}, {count(warnings, 'warning')}.")
+
+
+def serving(started: Serving, has_lti: bool) -> None:
+    say(f"Serving at {started.url}. Stop with Ctrl-C.", *started.notes)
+    for folder, links in started.links.items():
+        say(f"  {folder / 'links.csv'} has {count(len(links), 'link')}. To mail: quizgen send {typed(folder)} links")
+    # Output that is not a terminal is likely to be a log, which others may read.
+    say(
+        f"Your console: {started.console}"
+        if sys.stdout.isatty()
+        else f"Your console's link is in {started.console_file}."
+    )
+    if has_lti:
+        say("The console's Platform page has the addresses for Moodle or Canvas.")
+    sys.stdout.flush()
+
+
+def serving_demo(started: Serving) -> None:
+    (links,) = started.links.values()
+    say(
+        "Serving it now. Hand something in, and then release the marks. Stop with Ctrl-C.",
+        f"  {'a student who has yet to start':<32} {list(links.values())[-1]}",
+        f"  {'your console':<32} {started.console}",
+    )
+    sys.stdout.flush()

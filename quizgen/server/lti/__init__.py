@@ -1,0 +1,11 @@
+"""LTI 1.3: launches, deep linking, registration, and the services for a class's members and scores."""
+
+SPEC = "https://purl.imsglobal.org/spec"
+CLAIM, DEEP_LINKING = f"{SPEC}/lti/claim/", f"{SPEC}/lti-dl/claim/"
+GRADES_CLAIM, MEMBERS_CLAIM = f"{SPEC}/lti-ags/claim/endpoint", f"{SPEC}/lti-nrps/claim/namesroleservice"
+SCORE_SCOPE, COLUMN_SCOPE = f"{SPEC}/lti-ags/scope/score", f"{SPEC}/lti-ags/scope/lineitem"
+MEMBERS_SCOPE = f"{SPEC}/lti-nrps/scope/contextmembership.readonly"
+MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+VERSION = "1.3.0"
+LINK_REQUEST, CHOICE_REQUEST = "LtiResourceLinkRequest", "LtiDeepLinkingRequest"
+SET_PARAMETER = "quizgen_set"
