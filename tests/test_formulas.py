@@ -116,6 +116,11 @@ def test_a_formula_that_leaves_no_work_carries_nothing(formula, score):
     assert "Nothing is carried" in " ".join(marks[1].reasons) or marks[1].mistakes
 
 
+def test_a_formula_that_only_copies_its_one_name_carries_nothing():
+    template = one_formula("3 * k**2", "{k: 5}", "[k]").replace("}]", "}, {answer: a, ask: B}]")
+    assert [judged(template, answers)[1].verdict for answers in (["-k", "-5"], ["2k^3", "250"])] == ["wrong", "carried"]
+
+
 def test_a_formula_is_used_again_in_the_same_arithmetic_on_other_names():
     template = """
         title: Leaves
@@ -225,7 +230,7 @@ def test_the_sheet_holds_no_key_and_withheld_feedback_gives_no_value_away():
 
 
 def test_a_students_formula_costs_bounded_time_and_memory():
-    folder = issue(QUARTIC, students=9)
+    folder = issue(QUARTIC, students=10)
     towers = [
         "9^9^9^9^9^9^9^9",
         "(y-F)^3 + 0*" + "(" * 18 + "y/(y+0.001)" + ")^12" * 18,
@@ -234,10 +239,11 @@ def test_a_students_formula_costs_bounded_time_and_memory():
         "(y-F)^1e60",
         "(1e60^12)^12^12 y F",
         "y" * 70,
+        "(" * 12 + "y" + ")^12" * 12,
         "yF if y > 0 else 1/(F-F) + ((9^999)^999)^999",
         "0.11y+0.12F+" * 20 + "y",
     ]
-    rows = [[f"s00{at}", text, "7.31", text, "2.5"] for at, text in enumerate(towers, 1)]
+    rows = [[f"s{at:03}", text, "7.31", text, "2.5"] for at, text in enumerate(towers, 1)]
     result = capped("grade", folder, write_rows("in.csv", [["student", "1a", "1b", "1c", "1d"], *rows]))
     assert result.returncode == 0, result.stderr
 

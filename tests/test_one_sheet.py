@@ -122,7 +122,7 @@ WORD_PART = """
         def read_as(self, reading):
             return reading[0]
 
-        def is_key(self, reading, key, places):
+        def is_key(self, reading, key):
             return reading == (key,)
 
         def fits(self, reading, scenario):

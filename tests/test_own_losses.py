@@ -27,6 +27,7 @@ LOSSES = {
     "sqrt(1 + (y - F)**2)": ("real", lambda y, F: math.hypot(1, y - F)),
     "2**F - y*F": ("positive", lambda y, F: 2**F - y * F),
     "where(y > F, 3, 1) * (y - F)**2": ("real", lambda y, F: (3 if y > F else 1) * (y - F) ** 2),
+    "cosh(y - F)": ("real", lambda y, F: math.cosh(y - F)),
     "|y - F|^3": ("real", lambda y, F: abs(y - F) ** 3),
 }
 BUILT_IN = {
@@ -148,6 +149,24 @@ def test_a_wrong_gradient_formula_carries_into_the_newton_leaves():
     template = ROUND.replace("parts: [", "parts: [{answer: r, type: formula, of: [y, F], ask: r}, ")
     # With (y - F)^5, the slopes are (-32, 1, 32) and the Hessians (80, 5, 80).
     assert verdicts(judged(template, ["(y-F)^5", "-32, 1, 32", "-0.4, 33/85"]))[1:3] == [("carried",)] * 2
+
+
+def test_a_newton_step_is_refused_where_the_loss_curves_downwards():
+    with pytest.raises(ArithmeticError, match="does not curve upwards"):
+        Convention(loss="log(1 + (y - F)^2)").row_loss.leaf(vector([Q(5)]), vector([Q(0)]))
+
+
+def test_rounding_the_scores_moves_an_exact_leaf_as_far():
+    template = """
+        title: T
+        loss: (y - F)**4
+        convention: {leaves: exact}
+        draw: {y: [1, 2]}
+        steps: {F: y / 3, v: 'leaf_value(y, F)', w: 100 * v}
+        parts: [{answer: w, ask: w}]
+    """
+    # The leaf is the mean of 2/3 and 4/3. With one score rounded to 0.33, it is 1.0017.
+    assert [judged(template, [typed])[0].verdict for typed in ("100.17", "100.6")] == ["right", "wrong"]
 
 
 def test_solve_takes_a_formula():

@@ -65,6 +65,12 @@ def test_ticks_made_in_the_file_give_marks_and_reasons(folder):
     assert "squared loss" not in page(folder, "s001") and "1 of the rubric" in page(folder, "s001")
 
 
+def test_points_taken_off_stop_at_nothing(folder):
+    ticked(folder, s002=["", "", "x"])
+    quizgen.grade(folder)
+    assert book(folder)["s002"] == ("1", "graded")
+
+
 def test_a_comment_alone_leaves_it_pending_and_cleared_ticks_do_not(folder):
     ticked(folder, s001=["", "", "", "ask a colleague"], s002=["x"])
     quizgen.grade(folder)

@@ -144,9 +144,7 @@ def _rules(result: Result, label: str, position: int, problem: Problem, index: i
     if mark.verdict == CARRIED:
         return rules
     stored = item.options[index] if item.options else []
-    return rules + problem.parts[index].dissent(
-        mark.read_as, mark.value or (), item.answers[index], stored, problem.places
-    )
+    return rules + problem.parts[index].dissent(mark.read_as, mark.value or (), item.answers[index], stored)
 
 
 def _comparisons(issued: IssuedSet, results: Sequence[Result], earned: np.ndarray) -> Iterator[tuple[float, str]]:

@@ -190,7 +190,7 @@ class Part(ABC):
     @abstractmethod
     def stored_key(self, variant: Variant) -> str: ...
 
-    def printed_key(self, key: str, places: int) -> str:
+    def printed_key(self, key: str) -> str:
         """A stored key as a spreadsheet shows it. Typed in as an answer, it is right."""
         return key
 
@@ -227,7 +227,7 @@ class Part(ABC):
     # Mark
 
     @abstractmethod
-    def is_key(self, reading: Reading, key: str, places: int) -> bool:
+    def is_key(self, reading: Reading, key: str) -> bool:
         """Whether a reading is plainly right."""
 
     @abstractmethod
@@ -258,7 +258,7 @@ class Part(ABC):
         """The numbers that a student who copied this key would type."""
         return ()
 
-    def dissent(self, read_as: str, typed: Sequence[Q | None], key: str, stored: list[Any], places: int) -> list[str]:
+    def dissent(self, read_as: str, typed: Sequence[Q | None], key: str, stored: list[Any]) -> list[str]:
         """How a wrong answer differs from its key, in words that other students' answers may share."""
         return []
 

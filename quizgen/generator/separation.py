@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from quizgen.engine.part import Part
 from quizgen.engine.problem import Mistake, Node, Problem
-from quizgen.engine.rounding import could_pass_for
+from quizgen.engine.rounding import could_pass_for, places_for
 from quizgen.engine.values import is_numeric
 from quizgen.engine.variant import Variant
 from quizgen.steps.convention import Convention
@@ -39,7 +39,9 @@ def clashes(variant: Variant, mistakes: Iterable[Mistake] | None = None, room: b
         for part in problem.parts_reached[mistake]:
             if is_numeric(value := scope.get(part.answer)):
                 key = variant.answer_key(part)
-                passes = key.passes(value) if room else could_pass_for(value, values[part.answer], problem.places)
+                passes = (
+                    key.passes(value) if room else could_pass_for(value, values[part.answer], places_for(part, value))
+                )
                 arises, shows = True, shows or False in passes
                 if True in passes:
                     yield Clash(COMPONENT, mistake, part)

@@ -84,7 +84,7 @@ def _doubt(script: Script, answer: Answer, text: str, key: str) -> str:
 def _first_look(problem: Problem, part: Part, text: str, key: str) -> tuple[Mark | None, list[Reading]]:
     """The mark of an answer that is blank, for a person, unreadable or plainly right, and any readings so far."""
     if is_blank(text):
-        return Mark(text, "", part.printed_key(key, problem.places), ZERO, part.points, BLANK), []
+        return Mark(text, "", part.printed_key(key), ZERO, part.points, BLANK), []
     if part.rubric:
         return Mark(text, "", "", ZERO, part.points, PENDING), []
     try:
@@ -98,8 +98,8 @@ def _plainly_right(
     problem: Problem, part: Part, text: str, key: str, readings: list[Reading]
 ) -> tuple[Mark, list[Reading]] | None:
     for reading in readings:
-        if part.is_key(reading, key, problem.places):
-            expected, numbers = part.printed_key(key, problem.places), part.typed_numbers(reading) or None
+        if part.is_key(reading, key):
+            expected, numbers = part.printed_key(key), part.typed_numbers(reading) or None
             return Mark(text, part.read_as(reading), expected, part.points, part.points, RIGHT, value=numbers), [
                 reading
             ]
@@ -107,7 +107,7 @@ def _plainly_right(
 
 
 def _unreadable(problem: Problem, part: Part, text: str, key: str, cause: str) -> Mark:
-    return Mark(text, "", part.printed_key(key, problem.places), ZERO, part.points, UNREADABLE, reasons=(cause,))
+    return Mark(text, "", part.printed_key(key), ZERO, part.points, UNREADABLE, reasons=(cause,))
 
 
 def _names(answer: Answer) -> list[str]:
@@ -146,7 +146,7 @@ def _judged_mark(
     return Mark(
         text,
         " or ".join(map(part.read_as, readings if undecided else [answer.reading])),
-        part.printed_key(key, script.problem.places),
+        part.printed_key(key),
         part.points * share,
         part.points,
         verdict,

@@ -227,7 +227,7 @@ class ChoicePart(LetteredPart):
             return _INSTEAD.format(why=why.fill(variant.values), **blanks)
         return _FALSE.format(text=options[at].text.fill(variant.values), **blanks)
 
-    def dissent(self, read_as: str, typed: Sequence[Q | None], key: str, stored: list[Any], places: int) -> list[str]:
+    def dissent(self, read_as: str, typed: Sequence[Q | None], key: str, stored: list[Any]) -> list[str]:
         chosen, right = positions_of(read_as), positions_of(key)
         texts = [self.options[number].text.source for number in self.restore(stored)]
         return [

@@ -159,7 +159,7 @@ class FormulaPart(Part):
     def read_as(self, reading: Reading) -> str:
         return "" if reading[0] == _RESTATED else formula_text(reading[0])
 
-    def is_key(self, reading: Reading, key: str, places: int) -> bool:
+    def is_key(self, reading: Reading, key: str) -> bool:
         return False  # only the steps can tell
 
     def _values(self, variant: Variant, values: Scope, replaced: Mapping[str, Run]) -> Iterator[Numbers | None]:

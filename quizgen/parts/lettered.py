@@ -60,7 +60,7 @@ class LetteredPart(Part):
     def read_as(self, reading: Reading) -> str:
         return letters(reading[0])
 
-    def is_key(self, reading: Reading, key: str, places: int) -> bool:
+    def is_key(self, reading: Reading, key: str) -> bool:
         # A corrected template can leave no option right. That is no fault of the student's.
         return not key or reading[0] == positions_of(key)
 

@@ -96,7 +96,7 @@ class SetPart(Part):
     def read_as(self, reading: Reading) -> str:
         return self._written(sorted(reading[0], key=lambda own: (len(own), own) if isinstance(own, str) else own))
 
-    def is_key(self, reading: Reading, key: str, places: int) -> bool:
+    def is_key(self, reading: Reading, key: str) -> bool:
         return self.read_as(reading) == key
 
     def fits(self, reading: Reading, scenario: Scenario) -> list[bool]:

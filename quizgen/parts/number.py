@@ -170,7 +170,7 @@ class NumberPart(Part):
             return f"[{' '.join(encode(row)[1:-1] + ';' for row in value)}]"
         return encode(value)
 
-    def printed_key(self, key: str, places: int) -> str:
+    def printed_key(self, key: str) -> str:
         return _printed(key, places_for(self, _numbers(key)) if self.relative else self.places)
 
     def read(self, text: str, variant: Variant) -> list[Reading]:
@@ -187,7 +187,7 @@ class NumberPart(Part):
     def read_as(self, reading: Reading) -> str:
         return _read_as(reading)
 
-    def is_key(self, reading: Reading, key: str, places: int) -> bool:
+    def is_key(self, reading: Reading, key: str) -> bool:
         return all(within_margin(reading, _numbers(key), self))
 
     def fits(self, reading: Reading, scenario: Scenario) -> list[bool]:
@@ -204,12 +204,12 @@ class NumberPart(Part):
     def key_numbers(self, key: str) -> Sequence[Q]:
         return rows(_numbers(key))
 
-    def dissent(self, read_as: str, typed: Sequence[Q | None], key: str, stored: list[Any], places: int) -> list[str]:
+    def dissent(self, read_as: str, typed: Sequence[Q | None], key: str, stored: list[Any]) -> list[str]:
         pairs = [(answer, right) for answer, right in zip(typed, self.key_numbers(key)) if answer is not None]
         if len(pairs) < len(typed):
             return []
         ratios = {decimal(answer / right, 1 if abs(answer) > abs(right) else 2) for answer, right in pairs if right}
-        gaps = {decimal(answer - right, max(0, places - 1)) for answer, right in pairs}
+        gaps = {decimal(answer - right, max(0, self.places - 1)) for answer, right in pairs}
         return [
             *(f"are about {ratio} times the key" for ratio in ratios if len(ratios) == 1 and ratio != "1"),
             *(f"differ from the key by about {gap}" for gap in gaps if len(gaps) == 1 and gap != "0"),

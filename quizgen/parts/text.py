@@ -68,7 +68,7 @@ class TextPart(Part):
     def read_as(self, reading: Reading) -> str:
         return ""
 
-    def is_key(self, reading: Reading, key: str, places: int) -> bool:
+    def is_key(self, reading: Reading, key: str) -> bool:
         return False
 
     def fits(self, reading: Reading, scenario: Scenario) -> list[bool]:

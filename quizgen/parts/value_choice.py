@@ -43,7 +43,7 @@ class ValueChoicePart(LetteredPart):
 
     def deal(self, variant: Variant, random: Random) -> list[Any]:
         """All are clearly apart. Near misses fill any places left."""
-        places, wanted, answer_key = variant.problem.places, self.show or _USUAL_OPTIONS, variant.answer_key(self)
+        places, wanted, answer_key = self.places, self.show or _USUAL_OPTIONS, variant.answer_key(self)
         shown = [key := variant.values[self.answer]]
 
         def offer(value: Numbers) -> None:
@@ -69,17 +69,17 @@ class ValueChoicePart(LetteredPart):
         return list(map(decode, stored))
 
     def right_options(self, variant: Variant, scope: Scope) -> frozenset[int]:
-        key, places = scope.get(self.answer), variant.problem.places
+        key, places = scope.get(self.answer), self.places
         return frozenset(at for at, own in enumerate(variant.shown[self.index]) if all(near(rows(own), key, places)))
 
     def option_texts(self, variant: Variant) -> list[str]:
         # All are written alike, so that the key does not stand out by its digits.
-        shown, places = variant.shown[self.index], variant.problem.places
+        shown, places = variant.shown[self.index], self.places
         pad = any(item.denominator > 1 for value in shown for item in rows(value))
         return [f"${listed([decimal(item, places, pad) for item in rows(value)])}$" for value in shown]
 
     def spoken_options(self, variant: Variant) -> list[str]:
-        return [plain(value, variant.problem.places) for value in variant.shown[self.index]]
+        return [plain(value, self.places) for value in variant.shown[self.index]]
 
     def value(self, reading: Reading, variant: Variant) -> Any:
         return variant.shown[self.index][min(reading[0])]
@@ -98,4 +98,4 @@ class ValueChoicePart(LetteredPart):
             yield f"the key is number {rank + 1} of the options by size {share(hits)}"
 
     def gist(self, variant: Variant) -> str:
-        return plain(variant.values[self.answer], variant.problem.places)
+        return plain(variant.values[self.answer], self.places)

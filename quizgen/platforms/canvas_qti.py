@@ -57,7 +57,7 @@ class QtiZip:
                     "text": layouts.render("platforms/canvas-question.html", question=asked, **content),
                     "ask": ask,
                     "is_essay": is_essay,
-                    "rule": decimals_rule(problem.places),
+                    "rule": decimals_rule(None if part.relative else part.places),
                 }
                 for at, (field, blank) in enumerate(zip(ask.fields or [""], blanks)):
                     item: dict[str, Any] = {**common, "field": field}

@@ -71,7 +71,7 @@ class Credits:
         if not (share := self.credit.for_name(ROUNDING)):
             return
         keys, seen = [blank.accepted[0].centre for blank in blanks], set()
-        for kept in range(self.variant.problem.places + 1):
+        for kept in range(self.part.places + 1):
             for coarse in ([round_to(key, kept) for key in keys], [cut_to(key, kept) for key in keys]):
                 value = coarse[position]
                 if value in seen or any(own.holds(value) for own in blanks[position].accepted):

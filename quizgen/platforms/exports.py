@@ -11,6 +11,7 @@ from quizgen.errors import listed
 from quizgen.renderer.figures import Panel
 from quizgen.renderer.layouts import Layouts
 from quizgen.steps.notation import decimal
+from quizgen.steps.sentences import in_places
 
 
 def blanks_of(variant: Variant, part: Part, platform: str) -> Sequence[Blank]:
@@ -43,9 +44,9 @@ def number(value: Q) -> str:
     return decimal(value, 12)
 
 
-def decimals_rule(places: int) -> str:
-    to = f"{places} decimal place{'' if places == 1 else 's'}" if places else "the nearest whole number"
-    return f"Type each answer as a decimal, to {to}, with a plain minus sign. Fractions such as 1/2 are misread."
+def decimals_rule(places: int | None, is_uniform: bool = True) -> str:
+    to = "" if places is None else f" to {in_places(places)}{'' if is_uniform else ' unless its part says otherwise'},"
+    return f"Type each answer as a decimal,{to} with a plain minus sign. Fractions such as 1/2 are misread."
 
 
 class Images:

@@ -90,7 +90,8 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
     asked = question(variant)
     blanks = _cloze_blanks(variant, [part for part in variant.problem.parts if part.letter not in essays], credit)
     own, worked = Images(layouts, "@@PLUGINFILE@@/"), Images(layouts, "@@PLUGINFILE@@/")
-    rule = decimals_rule(variant.problem.places) if asked.rounding else ""
+    is_uniform = all(part.places == variant.problem.places and not part.relative for part in variant.problem.parts)
+    rule = decimals_rule(variant.problem.places, is_uniform) if asked.rounding else ""
     text = layouts.render(
         "platforms/moodle-question.html", question=asked, essays=essays, blank=Markup(_BLANK), rule=rule, image=own
     )

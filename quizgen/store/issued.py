@@ -101,7 +101,7 @@ class IssuedSet:
 
     def printed_keys(self, sheet: Sheet) -> dict[str, str]:
         return {
-            name: part.printed_key(key, self.problems[item.problem].places)
+            name: part.printed_key(key)
             for item in sheet.items
             for name, part, key in zip(self.labels[item.problem], self.problems[item.problem].parts, item.answers)
         }
