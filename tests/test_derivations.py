@@ -77,7 +77,7 @@ def test_second_order_weights_and_gains():
         return least(lambda w: G * w + (H + lam) * w * w / 2)
 
     for n, key in sheets("leaf-weight"):
-        assert ((best := leaf(n["G"], n["H"], n["lam"])).x, best.fun) == (key(2), key(3))
+        assert ((best := leaf(n["G"], n["H"], n["lam"])).x, best.fun) == (key(1), key(2))
     for n, key in sheets("second-order-gain"):
         before = leaf(n["G_L"] + n["G_R"], n["H_L"] + n["H_R"], n["lam"]).fun + n["gamma"]
         after = sum(leaf(n[f"G_{side}"], n[f"H_{side}"], n["lam"]).fun + n["gamma"] for side in "LR")

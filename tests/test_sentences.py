@@ -46,6 +46,15 @@ def test_a_formula_that_is_asked_for_is_never_printed_and_its_premises_are():
     assert "e^{F} - y F" in sheet(COUNTS.replace("ask:", "type: formula, of: [y, F], ask:"))
 
 
+def test_no_other_problem_of_the_set_prints_it_either():
+    others = ["xgboost/leaf-weight", "adaboost/error-and-alpha"]
+    pages = [
+        quizgen.open_set(quizgen.generate(sources, name).folder).worksheet("s001", "md")
+        for name, sources in (("a", others), ("b", [*others, "derivations/leaf-weight", "derivations/adaboost-alpha"]))
+    ]
+    assert [("-G/(H" in page, r"\ln((1" in page) for page in pages] == [(True, True), (False, False)]
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_named_convention_holds_no_formula_and_still_tells_every_setting_apart(topic):
     for loss, (setting, values) in product(CHOICES["loss"], CHOICES.items()):

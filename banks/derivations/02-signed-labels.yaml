@@ -15,7 +15,7 @@ steps:
 statement: The three rows below fall in one leaf. Each label $y$ is $+1$ or $-1$, and $\lambda = {{ lam }}$.
 table: {y: Label $y$, F: Score $F$}
 parts:
-  - {answer: g, type: formula, of: [y, F], ask: Derive the gradient $g$., points: 2}
-  - {answer: h, type: formula, of: [y, F], ask: Derive the Hessian $h$., points: 2}
+  - {answer: g, type: formula, of: [y, F], ask: Derive the gradient $g = \partial \ell / \partial F$., points: 2}
+  - {answer: h, type: formula, of: [y, F], ask: Derive the Hessian $h = \partial^2 \ell / \partial F^2$., points: 2}
   - {answer: g, ask: Find $g$ for each row.}
   - {answer: w, ask: Find the leaf weight.}

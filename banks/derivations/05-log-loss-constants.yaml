@@ -34,6 +34,7 @@ parts:
   - answer: v
     type: formula
     of: [y, F, p]
+    hides: [class-leaf]
     key: sum(y - p)/sum(p*(1 - p))
     ask: Derive a leaf's value $v$, as one Newton step from 0 on the total loss of its rows.
     points: 2

@@ -9,7 +9,7 @@ draw:
 require: [abs(G) > 2]
 steps:
   w: -G / (H + lam)
-  m: G * w + (H + lam) * w**2 / 2
+  change: G * w + (H + lam) * w**2 / 2
 mistakes:
   reversed-sign: {w: G / (H + lam)}
   dropped-lambda: {w: -G / H}
@@ -24,14 +24,9 @@ parts:
   - answer: w
     type: formula
     of: [G, H, lam]
+    hides: [weight]
     ask: Derive the weight $w$ that makes this change least, for any $G$, and any positive $H$ and $\lambda$.
     points: 2
     why: The slope in $w$ is $G + (H + \lambda) w$, which rises through zero at one point.
-  - answer: m
-    type: formula
-    of: [G, H, lam]
-    ask: Derive the least change $m$ itself.
-    points: 2
-    why: At that weight the first term is $-G^2/(H + \lambda)$, and the other two give half of it back.
   - {answer: w, ask: Find $w$ for this leaf.}
-  - {answer: m, ask: Find $m$ for this leaf.}
+  - {answer: change, ask: Find the change in the penalised loss at that weight.}

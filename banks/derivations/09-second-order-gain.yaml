@@ -31,6 +31,7 @@ parts:
   - answer: m
     type: formula
     of: [G, H, lam]
+    hides: [gain]
     ask: Derive $m$, the least value of $G w + \tfrac{1}{2} (H + \lambda) w^2$ over all $w$.
     points: 2
     why: The slope $G + (H + \lambda) w$ is zero at $w = -G/(H + \lambda)$. Put that weight back in.

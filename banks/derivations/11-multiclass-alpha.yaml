@@ -34,6 +34,7 @@ parts:
   - answer: alpha
     type: formula
     of: {eps: null, K: 'integers(2, 12)'}
+    hides: [samme-alpha]
     key: ln((1 - eps)/eps) + ln(K - 1)
     ask: >
       After normalising, the update is the same as multiplying only the wrong rows' weights by $e^{\alpha}$.

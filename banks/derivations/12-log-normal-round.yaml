@@ -15,7 +15,7 @@ steps:
   F1: update(F0, v, nu)
 statement: >
   The size $y$ of a file is modelled as log-normal: $\log_2 y$ is normal, with the mean $F$ and variance 1. Up to terms
-  that do not hold $F$, the negative log-likelihood is the loss below. Boost for one round, with a stump that is fitted
+  that do not depend on $F$, the negative log-likelihood is the loss below. Boost for one round, with a stump that is fitted
   to the pseudo-residuals, and $\nu = {{ nu }}$.
 table: {x: Pages $x$, y: Size $y$}
 parts:

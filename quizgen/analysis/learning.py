@@ -83,7 +83,7 @@ def _rules(problem: Problem, part: Part, cases: list[_Case]) -> Iterator[tuple[E
     groups = list(stacked([case.variant.values for case in sample], [CONVENTION, *problem.nodes]))
     typed = np.array([case.numbers for case in sample], dtype=float)
     keys = np.array([numbers_in(case.variant.values[part.answer]) for case in sample], dtype=float)
-    unit, likely, free = 10.0**-problem.places, [], np.ones(len(sample), bool)
+    unit, likely, free = 10.0**-part.places, [], np.ones(len(sample), bool)
     for edit in edits:
         predicted = _predictions(problem, part, edit, sample, groups)
         if (hits := (np.abs(predicted - typed) <= unit).all(axis=1)).sum() >= ENOUGH_ANSWERS:

@@ -64,11 +64,13 @@ def _owners(issued: IssuedSet, results: Sequence[Result]) -> dict[str, dict[tupl
             for label, key in zip(issued.labels[item.problem], item.answers):
                 by_key[label][key].append(position)
     owners: dict[str, dict[tuple[int, ...], list[int]]] = {}
-    for label, (problem, part) in issued.parts.items():
+    for label, (_, part) in issued.parts.items():
         owners[label] = defaultdict(list)
         for key, positions in by_key[label].items():
             for printed in (
-                _printed_keys(copied, 10**problem.places) if (copied := tuple(part.key_numbers(key))) else ()
+                _printed_keys(copied, 10**part.places)
+                if not part.relative and (copied := tuple(part.key_numbers(key)))
+                else ()
             ):
                 owners[label][printed] += positions
     return owners
@@ -84,7 +86,7 @@ def _match(labels: tuple[str, ...], classmates: int, wrong: dict[str, Mark]) -> 
 def _matches(issued: IssuedSet, results: Sequence[Result]) -> Iterator[tuple[int, list[list[_Match]]]]:
     """For each student who matches anyone, their matches on each problem."""
     owners = _owners(issued, results)
-    scales = {label: 10**problem.places for label, (problem, _) in issued.parts.items()}
+    scales = {label: 10**part.places for label, (_, part) in issued.parts.items()}
 
     @lru_cache(maxsize=8192)
     def holders(label: str, printed: tuple[int, ...]) -> int:

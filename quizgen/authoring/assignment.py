@@ -1,7 +1,7 @@
 """Sources, resolved to the problems of one set and the rules for giving them out and marking them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -84,6 +84,7 @@ def load_sources(
     assignment = loader.assignment
     assignment.entries = [loader.found[position][0] for position in kept]
     assignment.problems = [load_problem(loader.found[at][0], document=loader.found[at][1]) for at in kept]
+    _hide_what_is_derived(assignment)
     for pick in loader.picks:
         among = [kept.index(position) for position in pick.among if position in kept]
         assignment.picks += [Pick(pick.count, among)] if pick.count < len(among) else []
@@ -95,6 +96,15 @@ def load_sources(
         if name not in known:
             raise place.error(f"there is no mistake '{excerpt(name)}'", suggest(name, sorted(known)))
     return assignment
+
+
+def _hide_what_is_derived(assignment: Assignment) -> None:
+    """No problem on a sheet may print the formula that another asks for."""
+    tested = frozenset[str]().union(*(problem.tested_topics for problem in assignment.problems))
+    for at, problem in enumerate(assignment.problems):
+        if named := tested - problem.tested_topics:
+            assignment.entries[at] = msgspec.structs.replace(assignment.entries[at], named_topics=sorted(named))
+            assignment.problems[at] = replace(problem, named_topics=named)
 
 
 class _Loader:

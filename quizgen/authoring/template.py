@@ -38,6 +38,7 @@ class Entry(msgspec.Struct, omit_defaults=True, frozen=True):
     convention: dict[str, list[str]] = {}
     images: dict[str, bytes] = {}  # by the name that the text gives each
     formulas: bool | None = None
+    named_topics: list[str] = []
 
 
 def read_settings(written: dict[str, Any], document: Document, *route: str | int) -> dict[str, list[str]]:
@@ -131,6 +132,7 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         sentences={
             topic: Text(own, known, document.place("sentences", topic)) for topic, own in spec.sentences.items()
         },
+        named_topics=frozenset(entry.named_topics),
         states_formulas=spec.formulas if entry.formulas is None else entry.formulas,
     )
     problem = replace(problem, mistakes=mistakes_of(problem, spec.mistakes, document))

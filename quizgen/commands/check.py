@@ -157,8 +157,8 @@ def _drifts(accepted: list[list[Range]], places: int) -> bool:
 
 
 def _part_flaws(part: Part, dealt: list[Variant]) -> Iterator[str]:
-    places = dealt[0].problem.places
-    if part.has_number_key:
+    places = part.places
+    if part.has_number_key and not part.relative:
         keys = [variant.values[part.answer] for variant in dealt]
         tiny = sum(
             any(abs(item) < 10 * tolerance(places) and is_inexact(item, places) for item in rows(key)) for key in keys

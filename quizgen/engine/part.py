@@ -114,6 +114,7 @@ class Part(ABC):
     place: Place
     places: int  # the problem's, unless it has its own
     relative: Q = ZERO  # the share of the key that an answer may be off by, in place of any rule on places
+    stated_by: frozenset[str] = frozenset()  # topics of the convention that its author says state its answer
     rubric: tuple[RubricItem, ...] = ()  # where a person marks it
     objectives: tuple[str, ...] = ()  # where the template says which it tests
 

@@ -11,6 +11,7 @@ from quizgen.files.images import Image
 from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import BY_KIND
 from quizgen.steps.model import Step
+from quizgen.steps.named_sentences import PREMISES
 from quizgen.steps.writer import Writer
 
 from .part import Part
@@ -125,6 +126,7 @@ class Problem:
     steps_may_be_rounded: bool
     sentences: Mapping[str, Text]  # the author's own, by topic of the convention
     states_formulas: bool  # or else the convention is stated by name
+    named_topics: frozenset[str]  # those stated by name alone, since another problem on the sheet asks for the formula
     images: Mapping[str, Image] = field(default_factory=dict)
     mistakes: tuple[Mistake, ...] = ()
     caches: dict[Any, Callable[..., Any]] = field(default_factory=dict, init=False, repr=False)
@@ -136,6 +138,14 @@ class Problem:
     @cached_property
     def points(self) -> Q:
         return sum((part.points for part in self.parts), ZERO)
+
+    @cached_property
+    def tested_topics(self) -> frozenset[str]:
+        """The topics of the convention whose formulas would give away an answer."""
+        found = {topic for part in self.parts for topic in part.stated_by}
+        for call in filter(None, (self.nodes[name].call for part in self.parts for name in part.derives())):
+            found.update(set(call.step.topics) - PREMISES or (() if call.step.order else call.step.topics))
+        return frozenset(found)
 
     @cached_property
     def asked(self) -> frozenset[str]:

@@ -2,7 +2,6 @@
 
 from quizgen.errors import excerpt, suggest
 from quizgen.steps.convention import Convention
-from quizgen.steps.named_sentences import PREMISES
 from quizgen.steps.sentences import sentence, subject
 
 from .problem import Problem, per_problem
@@ -21,29 +20,24 @@ def stated_conventions(variant: Variant) -> tuple[list[str], dict[int, list[str]
 
 def _said(problem: Problem, used: _Used, replacements: tuple[str, ...]) -> dict[str, list[tuple[str, str]]]:
     """Each step's topics, with the author's sentence, or else ours: by name alone where a formula would be a key."""
-    steps = {
-        node.name: (node.call.step, *own)
-        for node, own in zip((it for it in problem.worked if it.call), used)
-        if node.call
-    }
-    present = sorted({name for *_, topics in steps.values() for topic in topics for name in (topic, subject(topic))})
+    steps = dict(zip((node.name for node in problem.worked if node.call), used))
+    present = sorted({name for _, topics in used for topic in topics for name in (topic, subject(topic))})
     for topic, text in problem.sentences.items():
         if topic not in present:
             raise text.place.error(
                 f"this problem states nothing on '{excerpt(topic)}'", suggest(topic, present) or "Remove it."
             )
-    tested: set[str] = set()
-    for step, _, topics in (steps[name] for part in problem.parts for name in part.derives() if name in steps):
-        tested.update(set(topics) - PREMISES or (() if step.order else topics))
     own = dict(zip(problem.sentences, replacements))
 
     def words(topic: str, convention: Convention) -> str:
-        usual = sentence(topic, convention, problem.states_formulas and topic not in tested)
+        usual = sentence(
+            topic, convention, problem.states_formulas and topic not in problem.tested_topics | problem.named_topics
+        )
         return own.get(topic, own.get(subject(topic), usual))
 
     return {
         name: [(topic, said) for topic in topics if (said := words(topic, convention))]
-        for name, (_, convention, topics) in steps.items()
+        for name, (convention, topics) in steps.items()
     }
 
 

@@ -20,11 +20,13 @@ from quizgen.engine.scope import Run, Scope, Text
 from quizgen.engine.specs import Prose, Scalar
 from quizgen.engine.values import NUMBER, VECTOR, encode, is_numeric, type_of
 from quizgen.engine.variant import Variant
+from quizgen.errors import excerpt, suggest
 from quizgen.reading.arithmetic import Unreadable
 from quizgen.reading.formula_words import Restated, Vocabulary, grammar
 from quizgen.reading.formulas import read_formula
 from quizgen.steps.formulas import formula_tex, formula_text
 from quizgen.steps.mistakes import CONSTANT_FACTOR, RESTATED
+from quizgen.steps.named_sentences import NAMED_TOPICS
 from quizgen.steps.notation import equals, in_words, symbol
 
 from .number import require_answer, require_numbers
@@ -59,6 +61,7 @@ class FormulaPart(Part):
         ("of", _Names, []),
         ("key", Annotated[Scalar, Meta(description="The formula as the key should print it.")], ""),
         ("why", Prose, ""),
+        ("hides", Annotated[list[str], Meta(description="Topics of the convention that would give it away.")], []),
     )
     shows_working = False
     shows_mistakes = True
@@ -74,7 +77,12 @@ class FormulaPart(Part):
         sources = spec.of.items() if isinstance(spec.of, dict) else ()
         draws = {name: loader.expression(str(own), "of", name, may_draw=True)[0] for name, own in sources if own}
         why = loader.text(spec.why, "why") if spec.why else None
-        return cls(**loader.common(), names=names, draws=draws, written=str(spec.key), why=why)
+        if unknown := [topic for topic in spec.hides if topic not in NAMED_TOPICS]:
+            cause = f"the convention has no formula on '{excerpt(unknown[0])}' to hide"
+            raise loader.place("hides").error(cause, suggest(unknown[0], NAMED_TOPICS))
+        return cls(
+            **loader.common(), stated_by=frozenset(spec.hides), names=names, draws=draws, written=str(spec.key), why=why
+        )
 
     def completed(self, problem: Problem) -> Part:
         dependence = Dependence(problem, self.answer, self.names, self.draws)

@@ -26,10 +26,10 @@ def _loss(c: Convention) -> str | None:
         "huber": rf"Huber loss with $\delta = {exact(c.delta)}$, which for a small residual is half its square",
         "quantile": f"quantile loss for $q = {exact(c.q)}$",
         "log": "log loss, with natural logs and labels of 0 and 1",
-        "poisson": "the Poisson negative log-likelihood, without the terms that hold no prediction",
-        "gamma": "the Gamma negative log-likelihood at shape 1, without the terms that hold no prediction",
+        "poisson": "the Poisson negative log-likelihood, without the terms that do not depend on $F$",
+        "gamma": "the Gamma negative log-likelihood at shape 1, without the terms that do not depend on $F$",
         "tweedie": f"the Tweedie negative log-likelihood at the power {exact(c.power, False)} and dispersion 1, "
-        "without the terms that hold no prediction",
+        "without the terms that do not depend on $F$",
     }.get(c.loss)
     return name and f"The loss of one row is {name}."
 
@@ -56,7 +56,8 @@ _NAMED: dict[str, str | Callable[[Convention], str | None]] = {
     "leaf": _leaf,
     "residual": "A residual is positive where the prediction is too low.",
     "update": r"The learning rate is $\nu$.",
-    "weight": r"Leaf weights are XGBoost's, with the penalty $\lambda$.",
+    "weight": r"Here $g$ and $h$ are the first and second derivatives of a row's loss with respect to its score. Leaf "
+    r"weights are XGBoost's, with the penalty $\lambda$.",
     "sums-weight": r"Leaf weights are XGBoost's, with the penalty $\lambda$.",
     "gain": lambda c: f"A split's gain is XGBoost's, **{'with' if c.gain == 'half' else 'without'} the half**.",
     "alpha": lambda c: f"A vote weight is AdaBoost's, **{'with' if c.alpha == 'half' else 'without'} the half**.",
@@ -76,6 +77,7 @@ _NAMED: dict[str, str | Callable[[Convention], str | None]] = {
     "ordered-statistic": "Ordered statistics are CatBoost's, in the table's order, for a prior $p$ of weight $a$.",
     "target-statistic": "A category's target statistic uses all its training rows, and a prior $p$ of weight $a$.",
 }
+NAMED_TOPICS = sorted(_NAMED)
 
 
 def named_sentence(topic: str, c: Convention) -> str | None:
