@@ -100,7 +100,7 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         literal=markup.literal_markdown,
     )
     environment.tests.update(
-        wide=lambda tex: markup.is_wide(tex),
+        wide=markup.is_wide,
         equation=lambda block: isinstance(block, Equation),
         table=lambda block: isinstance(block, Table),
     )

@@ -94,10 +94,10 @@ def signs_in(tex: str) -> int:
     return len(re.sub(r"\\[a-zA-Z]+|[\s{}_^]", "", tex))
 
 
-@lru_cache(maxsize=65536)
 def is_wide(tex: str) -> bool:
     """Whether a piece that cannot wrap, such as a long fraction, may need to scroll on a phone."""
-    return max(map(signs_in, standalone_pieces(tex)), default=0) > _PHONE_SIGNS
+    pieces = standalone_pieces(tex) if len(tex) > _PHONE_SIGNS else ()
+    return any(len(piece) > _PHONE_SIGNS and signs_in(piece) > _PHONE_SIGNS for piece in pieces)
 
 
 def delimited_tex(tex: str, display: bool = False) -> str:
