@@ -9,7 +9,7 @@ from quizgen.steps.notation import decimal, exact, is_short
 
 WIDTH, HEIGHT = 340, 220
 LETTER = 8  # the width of one in a label, in a wide font
-_MARGIN, _TOP, _NOTE, _BOTTOM = 12, 24, 14, 180
+_MARGIN, _TOP, _NOTE, _BELOW = 12, 24, 14, 40
 _LONGEST_LABEL = 44
 
 
@@ -73,17 +73,27 @@ class Axis:
         return round(self.start + share * (self.end - self.start), 1)
 
 
-def frame(across: Axis, up: Axis, x_label: str, y_label: str, has_note: bool = False) -> dict[str, Any]:
+def frame(
+    across: Axis, up: Axis, x_label: str, y_label: str, has_note: bool = False, height: int = HEIGHT
+) -> dict[str, Any]:
     """Lays two axes onto a panel, with room for their ticks' labels."""
     left, right = max(50, 26 + up.widest), WIDTH - _MARGIN - max(0, across.widest // 2 - 20) * (not across.named)
-    (across.start, across.end), (up.start, up.end) = (left, right), (_BOTTOM, _TOP + _NOTE * has_note)
+    (across.start, across.end), (up.start, up.end) = (left, right), (height - _BELOW, _TOP + _NOTE * has_note)
     room = (right - left) / max(1, len(across.marks))
     if across.named:
         marks = [(mark, shortened(text, max(3, int(room / LETTER)))) for mark, text in across.marks]
     else:
         marks = across.marks[:: math.ceil((across.widest + 6) / room)]
     return {
-        **{"left": left, "right": right, "top": up.end, "bottom": _BOTTOM, "points": [], "residuals": [], "curves": []},
+        **{
+            "left": left,
+            "right": right,
+            "top": up.end,
+            "bottom": up.start,
+            "points": [],
+            "residuals": [],
+            "curves": [],
+        },
         "x_ticks": [(across(mark), text) for mark, text in marks],
         "y_ticks": [(up(mark), text) for mark, text in up.marks],
         "x_label": shortened(x_label, _LONGEST_LABEL),

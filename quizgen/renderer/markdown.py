@@ -2,6 +2,7 @@
 
 import base64
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -73,7 +74,7 @@ def _signs_as_tex(prose: str) -> str:
         # pandoc does not end a formula just before a digit.
         return f"${markdown_tex(sign[0])}${' ' * prose[sign.end() : sign.end() + 1].isdigit()}"
 
-    return prose if prose.isascii() else _LONE_SIGNS.sub(formula, prose).replace("−", "-")
+    return prose if prose.isascii() else unicodedata.normalize("NFC", _LONE_SIGNS.sub(formula, prose)).replace("−", "-")
 
 
 @lru_cache(maxsize=8192)

@@ -113,12 +113,13 @@ def to_html(text: str, inline: bool = False, math: Callable[[str, bool], str] = 
     first, *rest = _prose(_HOLE.join(pieces[::3]), inline)
     formulas = [math(shown or within, bool(shown)) for shown, within in zip(pieces[1::3], pieces[2::3])]
     if math is wrapping_mathml:
-        return Markup(first + "".join(map(_with_punctuation, formulas, rest)))
+        page = first + "".join(map(_with_punctuation, formulas, rest))
+        return Markup(page.replace("(<math>", "<math><mtext>(</mtext>"))
     return Markup(first + "".join([formula + prose for formula, prose in zip(formulas, rest)]))
 
 
 def _with_punctuation(formula: str, prose: str) -> str:
-    """A browser would wrap between a formula and its full stop, so the stop goes inside."""
-    if prose and prose[0] in ".,;:?" and not formula.startswith("<math display"):
-        return f"{formula.removesuffix('</math>')}<mtext>{prose[0]}</mtext></math>{prose[1:]}"
+    """A browser would wrap between a formula and its full stop or bracket, so that goes inside."""
+    if (rest := prose.lstrip(".,;:?)")) != prose and not formula.startswith("<math display"):
+        return f"{formula.removesuffix('</math>')}<mtext>{prose.removesuffix(rest)}</mtext></math>{rest}"
     return formula + prose

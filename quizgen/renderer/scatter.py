@@ -12,6 +12,7 @@ SHAPES = ("circle", "square", "triangle", "diamond", "cross", "plus")  # drawing
 _MOST_NUMBERED = 20  # rows, past which their numbers would hide the points
 _APART = 13  # between points that share a place
 _LEGEND_LINE = 19
+_LINE_HEIGHT = 110  # of a plot of one feature
 
 
 def value_text(value: Any) -> str:
@@ -34,9 +35,9 @@ def _axis(values: Sequence[Any]) -> tuple[Axis, list[Q]]:
     return Axis(places, names=[shortened(value_text(kind), 12) for kind in kinds]), places
 
 
-def _legend(names: Sequence[str]) -> list[tuple[int, int, int, str]]:
+def _legend(names: Sequence[str], top: int) -> list[tuple[int, int, int, str]]:
     """Under the plot, on as many lines as it needs."""
-    entries, x, y = [], 0, HEIGHT + 12
+    entries, x, y = [], 0, top + 12
     for kind, name in enumerate(shortened(name, 40) for name in names):
         width = 30 + LETTER * len(name)
         if x and x + width > WIDTH - 30:
@@ -71,7 +72,8 @@ def scatter_figure(
     absent = [str(number) for number, row in enumerate(zip(*columns), 1) if MISSING in row]
     across, xs = _axis([row[0] for _, row in rows] or [ZERO])
     up, ys = _axis([row[1] if len(columns) > 1 else "" for _, row in rows] or [ZERO])
-    shapes = frame(across, up, labels[0], labels[1] if len(columns) > 1 else "")
+    y_label, height = (labels[1], HEIGHT) if len(columns) > 1 else ("", _LINE_HEIGHT)
+    shapes = frame(across, up, labels[0], y_label, height=height)
     sharing: dict[tuple[float, float], dict[tuple[int, int], None]] = defaultdict(dict)
     for (number, row), x, y in zip(rows, xs, ys):
         sharing[across(x), up(y)][kinds.index(row[-1]), number if len(classes) <= _MOST_NUMBERED else 0] = None
@@ -92,7 +94,7 @@ def scatter_figure(
         if (own := [pair for pair in rows if pair[1][-1] == kind])
     ]
     alt = ". ".join([f"Points at ({', '.join(labels)})", *described]) + "."
-    legend = _legend(list(names.values()))
+    legend = _legend(list(names.values()), height)
     drawn = {"markers": [marker[:3] for marker in markers], "numbers": _numbers(markers)}
     panel = Panel("plot", "", alt, WIDTH, legend[-1][1] + 12, shapes | drawn | {"legend": legend})
     return Figure(" ".join(filter(None, notes)), [panel])
