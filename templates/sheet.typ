@@ -70,7 +70,7 @@
 {% for block in blocks %}
 {# The answer's box goes to the next page only with the line that leads to it. #}
 #working(sticky: {{ "true" if (is_last and loop.last) or block is string else "false" }})[
-{%- if block is equation %}#worked($display({{ block.tex|formula }})$)
+{%- if block is equation %}#worked(text(size: {{ block.tex|fitting / 100 }}em, $display({{ block.tex|formula }})$))
 {%- elif block is table %}#data({{ block.header|length }}, chosen: {{ "none" if block.chosen is none else block.chosen + 1 }}, {% for row in [block.header] + block.rows|list %}{% for cell in row %}[{{ cell|typst(true) }}],{% endfor %}{% endfor %})
 {%- else %}{{ block|typst(true) }}{% endif %}]
 {% endfor %}

@@ -45,6 +45,7 @@ def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
         formula=typst_markup.formula,
         quoted=typst_markup.quoted,
         embedded=typst_markup.embedded,
+        fitting=typst_markup.fitting,
     )
     try:
         source = layouts.render("sheet.typ", paper=PAPERS[paper], **content)

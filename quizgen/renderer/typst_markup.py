@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from quizgen.steps.notation import BREAK
 
-from .markup import mathml, to_html
+from .markup import mathml, signs_in, standalone_pieces, to_html
 
 _WRAPPERS = {
     "strong": "strong",
@@ -31,6 +31,7 @@ _ACCENTS = {
     "→": "arrow",
     "\u20d7": "arrow",
 }
+_LINE_SIGNS, _SMALLEST = 68, 55
 INVISIBLE = "\u2061\u2062\u2063\ufe00"
 
 
@@ -64,6 +65,13 @@ def _whole_mathml(tex: str, display: bool) -> str:
 def formula(tex: str) -> str:
     """The inside of a Typst formula, which Typst wraps by itself."""
     return _math(formula_tree(tex))
+
+
+def fitting(tex: str) -> int:
+    """The percentage of the usual size at which a formula's longest fraction, which cannot wrap, fits the page."""
+    fractions = [piece for piece in standalone_pieces(tex) if r"\frac" in piece] if len(tex) > _LINE_SIGNS else []
+    longest = max((signs_in(line) for piece in fractions for line in piece.split("}{")), default=1)
+    return max(_SMALLEST, min(100, 100 * _LINE_SIGNS // max(1, longest)))
 
 
 def formula_tree(tex: str) -> Element:
