@@ -47,5 +47,6 @@ QUERIES = 50  # likewise
 
 SOLVE_ROWS = 200
 SOLVE_FEATURES = 10
+SOLVE_CLASSES = 10
 SOLVE_ROUNDS = 50
-SOLVE_WORK = 50_000  # rows x features x rounds x depth
+SOLVE_WORK = 50_000  # rows x features x rounds x depth x classes

@@ -6,6 +6,7 @@ import lightgbm
 import numpy as np
 import pytest
 import xgboost
+from libraries import LIGHTGBM_BY_HAND
 from sklearn import ensemble
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -14,6 +15,7 @@ from quizgen.boosting.exact import HALF, Q, quantile, spread, vector
 from quizgen.boosting.trees import Growth
 from quizgen.steps import LIBRARY
 from quizgen.steps.convention import Convention
+from quizgen.steps.trees import members
 
 CASES = 200
 
@@ -84,14 +86,8 @@ def histogram_poisson(X, y, depth, _):
 
 def light(**settings):
     def run(X, y, depth, _):
-        by_hand = {
-            "min_data_in_leaf": 0,
-            "min_data_in_bin": 1,
-            "min_sum_hessian_in_leaf": 1e-9,
-            "min_gain_to_split": 1e-6,
-        }
-        shape = {"num_leaves": 2**depth, "max_depth": depth, "learning_rate": 0.5, "verbose": -1, "num_threads": 1}
-        return lightgbm.train(by_hand | shape | settings, lightgbm.Dataset(X, y), 2).predict(X, raw_score=True)
+        shape = {"num_leaves": 2**depth, "max_depth": depth, "learning_rate": 0.5}
+        return lightgbm.train(LIGHTGBM_BY_HAND | shape | settings, lightgbm.Dataset(X, y), 2).predict(X, raw_score=True)
 
     return run
 
@@ -141,6 +137,35 @@ RULES = {
 @pytest.mark.parametrize("name", RULES)
 def test_two_rounds_agree(name):
     compare(*RULES[name])
+
+
+def lightgbm_miscounts(X, history):
+    """Whether LightGBM would refuse one of our splits for leaving fewer than no rows on the left.
+
+    Its histograms hold no counts. It takes each bin to have its share of the node's Hessian in rows, rounded, adds
+    those up from the right, and gives the left whatever remains.
+    """
+    for done in history:
+        for search in (search for search in done.searches if search.kept):
+            inside, cut = members(X, search.path), search.best[0]
+            h, x = floats(done.weights[inside]), floats(X[cut.feature][inside])
+            if np.floor(h * len(h) / h.sum() + 0.5)[x > cut.threshold].sum() > len(h):
+                return True
+    return False
+
+
+def test_poisson_agrees_with_lightgbm_just_where_it_does_not_miscount_rows():
+    loss, theirs = Convention("poisson").row_loss, light(objective="poisson", poisson_max_delta_step=1e-9)
+    outcomes = []
+    for X, y, depth, choose in cases("count"):
+        history = loop.boost(X, y, loss, loss.start(y), 2, HALF, Growth(depth), second_order=True)
+        if not is_tied(history, Growth(depth)):
+            expected = theirs(floats(X), floats(y), depth, choose)
+            outcomes.append(np.allclose(floats(history[-1].predictions), expected, rtol=1e-4, atol=1e-4))
+            assert outcomes[-1] != lightgbm_miscounts(X, history)
+        if len(outcomes) == 300:
+            break
+    assert outcomes.count(False) == 4
 
 
 def test_huber_agrees_with_scikit_learn_which_resets_delta_each_round():

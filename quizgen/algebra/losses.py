@@ -21,6 +21,7 @@ from quizgen.boosting.exact import (
 )
 from quizgen.boosting.losses import Loss
 from quizgen.boosting.rough import Rough, moved
+from quizgen.boosting.weights import newton_step
 
 from .derivatives import derivative, untidy_derivative
 from .evaluation import borders, branch, evaluate
@@ -40,12 +41,6 @@ def at_rows(term: Term, y: Numbers, F: Numbers, constants: Mapping[str, Any]) ->
         raise OutOfDomain("the vectors have different lengths, or no rows")
     value = evaluate(term, {**constants, "y": y, "F": F})
     return spread(value, *lengths) if lengths else value
-
-
-def newton_step(loss: Loss, y: Numbers, F: Numbers, weights: Numbers = ONE) -> Q:
-    if (curvature := total(written(loss.hessian(y, F)) * weights)) <= 0:
-        raise Undefined("the loss does not curve upwards over a leaf's rows, so a Newton step would not go down")
-    return total(written(loss.negative_gradient(y, F)) * weights) / curvature
 
 
 class FormulaLoss:

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from .exact import HALF, NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, log, shorten, spread, total, vector, written
-from .trees import LEAST_SQUARES, Branch, Cut, Features, best_cuts, cuts, predict
+from .trees import LEAST_SQUARES, Branch, Cut, Features, best_cuts, cuts, predict, weighty
 
 
 class Round(NamedTuple):
+    candidates: list[Cut]
     best: list[Cut]  # several, where splits tied
     tree: Branch
     outputs: Vector
@@ -47,8 +48,12 @@ def cut_error(cut: Cut) -> Q:
 
 def best_splits(X: Features, y: Vector, w: Vector, criterion: str = "error") -> list[Cut]:
     """The cuts that tie for the least weighted "error", or the least weighted "gini" impurity."""
+    return best_of(cuts(X, w * y, w), criterion)
+
+
+def best_of(candidates: list[Cut], criterion: str) -> list[Cut]:
     # For two classes, the drop in Gini impurity is proportional to the drop in weighted SSE.
-    return best_cuts(cuts(X, w * y, w), LEAST_SQUARES.gain if criterion == "gini" else lambda cut: -cut_error(cut))
+    return best_cuts(candidates, LEAST_SQUARES.gain if criterion == "gini" else lambda cut: -cut_error(cut))
 
 
 def side_classes(cut: Cut, criterion: str = "error") -> tuple[Q, Q]:
@@ -75,7 +80,8 @@ def boost(
     w = w / total(w)
     history = []
     for _ in range(rounds):
-        best = best_splits(X, y, w, criterion)
+        candidates = weighty(cuts(X, w * y, w))
+        best = best_of(candidates, criterion)
         stump = stump_at(best[0], criterion)
         h = predict(stump, X)
         error = weighted_error(y, h, w)
@@ -84,7 +90,7 @@ def boost(
         say = alpha(error, factor) if error else ONE
         w = shorten(new_weights(y, h, w, error)) if error else w
         F = h * say + F
-        history.append(Round(best, stump, h, error, say, w, F))
+        history.append(Round(candidates, best, stump, h, error, say, w, F))
         if not error:
             break
     return history

@@ -24,7 +24,7 @@ from .exact import (
     vector,
     written,
 )
-from .trees import Branch, Features, Growth, best_cuts, cuts, grow, map_leaves, predict
+from .trees import Branch, Features, Growth, Tree, best_cuts, cuts, grow, map_leaves, predict, weighty
 
 
 def by_row(values: Matrix) -> Numbers:
@@ -121,7 +121,7 @@ def class_cuts(X: Features, Y: Matrix, w: Vector) -> list[ClassCut]:
     """Several classes give categories no order, so each is tried against the rest."""
     return [
         ClassCut(own[0].feature, own[0].threshold, *zip(*[(cut.left_sum, cut.right_sum) for cut in own]))
-        for own in zip(*(cuts(X, w * y, w, singly=True) for y in Y.T))
+        for own in zip(*(weighty(cuts(X, w * y, w, singly=True)) for y in Y.T))
     ]
 
 
@@ -144,7 +144,7 @@ def samme_weights(wrong: Vector, w: Vector, error: Q, classes: int) -> Vector:
 class SammeRound(NamedTuple):
     candidates: list[ClassCut]
     best: list[ClassCut]  # several, where splits tied
-    tree: Branch  # whose leaves are classes' positions
+    tree: Tree  # whose leaves are classes' positions
     outputs: Vector
     error: Q
     alpha: Q

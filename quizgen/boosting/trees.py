@@ -100,7 +100,7 @@ def cuts(X: Features, targets: Vector, weights: Numbers = ONE, penalty: Q = ZERO
 
     def leaf_alone(group: Group) -> Q:
         own_sum, own_weight = sums(group)
-        return own_sum / (own_weight + penalty)
+        return own_sum / (own_weight + penalty) if own_weight + penalty else ZERO
 
     def add(feature: int, split: Split, left: Q, weight: Q) -> None:
         found.append(Cut(feature, split, left, weight, all_sum - left, all_weight - weight))
@@ -124,6 +124,11 @@ def cuts(X: Features, targets: Vector, weights: Numbers = ONE, penalty: Q = ZERO
             if x[row] != x[following]:
                 add(feature, (x[row] + x[following]) / 2, left, weight)
     return found
+
+
+def weighty(candidates: list[Cut], penalty: Q = ZERO) -> list[Cut]:
+    """Those with some weight on each side, without which a side has no leaf value."""
+    return [cut for cut in candidates if cut.left_weight + penalty and cut.right_weight + penalty]
 
 
 def best_cuts(candidates: Sequence[AnyCut], score: Callable[[AnyCut], Q]) -> list[AnyCut]:
@@ -160,6 +165,7 @@ def grow(
         searches = []
         if len(path) < growth.depth:
             candidates = cuts(table[:, members], targets[members], row_weights[members], growth.penalty)
+            candidates = weighty(candidates, growth.penalty)
             allowed = [cut for cut in candidates if growth.allows(cut)]
             best = best_cuts(allowed, growth.gain) if allowed else []
             gain = growth.gain(best[0]) if best else ZERO
@@ -201,7 +207,7 @@ def leaves(tree: Tree, path: Path = ()) -> Iterator[tuple[Path, Q]]:
         yield path, tree
 
 
-def map_leaves(tree: Tree, function: Callable[[Q], Q]) -> Tree:
+def map_leaves(tree: Tree, function: Callable[[Q], Any]) -> Tree:
     if isinstance(tree, Branch):
         return tree._replace(left=map_leaves(tree.left, function), right=map_leaves(tree.right, function))
     return function(tree)

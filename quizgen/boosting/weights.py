@@ -1,6 +1,7 @@
 """Starting values and leaves where rows have weights, or exposures. A weight of 2 counts a row twice."""
 
 from itertools import accumulate
+from typing import Protocol, runtime_checkable
 
 from .exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, exp, log, logit, spread, total, written
 from .log_link import Tweedie
@@ -9,6 +10,12 @@ from .losses import Huber, LogLoss, Loss, Poisson, Quantile, Squared
 
 def weighted_mean(values: Numbers, w: Vector) -> Q:
     return total(written(values * checked(w))) / total(w)
+
+
+def weighted_sse(values: Vector, w: Vector) -> Q:
+    """About the weighted mean."""
+    weighted = values * w
+    return total(weighted * values) - total(weighted) ** 2 / total(w)
 
 
 def checked(w: Vector) -> Vector:
@@ -27,13 +34,26 @@ def weighted_quantile(values: Vector, w: Vector, q: Q = HALF, rule: str = "midpo
     return (pairs[at][0] + pairs[at + 1][0]) / 2 if rule == "midpoint" and reached == needed else pairs[at][0]
 
 
-def newton_step(loss: Loss, y: Vector, F: Numbers, w: Vector) -> Q:
-    slopes, curvatures = written(loss.negative_gradient(y, F)), written(loss.hessian(y, F))
-    return total(written(slopes * checked(w))) / total(written(curvatures * w))
+def newton_step(loss: Loss, y: Numbers, F: Numbers, weights: Numbers = ONE) -> Q:
+    if (curvature := total(written(loss.hessian(y, F)) * weights)) <= 0:
+        raise Undefined("the loss does not curve upwards over a leaf's rows, so a Newton step would not go down")
+    return total(written(loss.negative_gradient(y, F)) * weights) / curvature
+
+
+@runtime_checkable
+class Searching(Protocol):
+    """A loss that is given as a formula, and so finds its best constants by a search."""
+
+    def best_step(self, y: Numbers, F: Numbers, weights: Numbers) -> Q: ...
+
+
+def underlying(loss: Loss) -> Loss:
+    """The loss itself, where a student's own derivatives have been laid over it."""
+    return getattr(loss, "loss", loss)
 
 
 def weighted_start(loss: Loss, y: Vector, w: Vector) -> Q:
-    match loss:
+    match loss := underlying(loss):
         case Squared():
             return weighted_mean(y, w)
         case Quantile():
@@ -47,10 +67,12 @@ def weighted_start(loss: Loss, y: Vector, w: Vector) -> Q:
 
 
 def exposed_start(loss: Loss, y: Vector, exposure: Vector, w: Vector) -> Q:
-    """The constant F with the least loss, where a row's mean is its exposure times e^F."""
+    """The constant F with the least loss, where each score has the log of its row's exposure added."""
     if any(own <= 0 for own in exposure):
         raise Undefined("an exposure must be above zero")
-    match loss:
+    match loss := underlying(loss):
+        case Searching():
+            return loss.best_step(y, log(exposure), checked(w))
         case Poisson():
             return log(written(total(y * checked(w)) / total(exposure * w)))
         case Tweedie():
@@ -64,10 +86,14 @@ def exposed_mean(F: Numbers, exposure: Numbers) -> Numbers:
 
 
 def weighted_leaf(loss: Loss, y: Vector, F: Numbers, w: Vector) -> Q:
-    match loss:
+    if getattr(loss, "newton", False):
+        return newton_step(loss, y, F, checked(w))
+    match loss := underlying(loss):
+        case Searching():
+            return loss.best_step(y, F, checked(w))
         case Squared() | Quantile():
             return weighted_start(loss, y - F, w)
         case Huber():
             median = written(weighted_start(loss, y - F, w))
             return median + written(weighted_mean(loss.clip(y - F - median), w))
-    return newton_step(loss, y, F, w)
+    return newton_step(loss, y, F, checked(w))

@@ -76,7 +76,12 @@ def solve(
     target: Annotated[str, Option(metavar="COLUMN", help="The column to predict.")],
     method: Annotated[str, Option(metavar="NAME", help="gradient, xgboost or adaboost.")] = "gradient",
     loss: Annotated[
-        str | None, Option(metavar="NAME", help="squared (the default), absolute, huber, quantile, log or poisson.")
+        str | None,
+        Option(
+            metavar="NAME|FORMULA",
+            help="squared (the default), absolute, huber, quantile, log, poisson, gamma, tweedie, softmax, "
+            "or one row's loss in y and F.",
+        ),
     ] = None,
     rounds: Annotated[int, Option(metavar="M", help="Trees to fit.")] = 3,
     rate: Annotated[str, Option(metavar="NU", help="The learning rate.")] = "1",
@@ -97,6 +102,13 @@ def solve(
     feature: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="A column to use. Default: all but the target.")
     ] = None,
+    category: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="A feature whose numbers or names are categories.")
+    ] = None,
+    weight: Annotated[str, Option(metavar="COLUMN", help="The rows' weights.", show_default=False)] = "",
+    exposure: Annotated[
+        str, Option(metavar="COLUMN", help="Each row's time at risk, whose log is an offset.", show_default=False)
+    ] = "",
     positive: Annotated[str, Option(metavar="LABEL", help="The class that counts as 1.", show_default=False)] = "",
     places: Annotated[int, Option(metavar="N", help="Decimal places to show.")] = 4,
     form: Annotated[str, Option("--format", metavar="md|html|json", help="What to print.")] = "md",
@@ -118,6 +130,9 @@ def solve(
         min_child_weight=min_child_weight,
         convention=pairs(convention, "--convention"),
         features=feature or (),
+        categories=category or (),
+        weight=weight,
+        exposure=exposure,
         positive=positive,
         places=places,
         format=form,

@@ -21,7 +21,7 @@ def topics_of(problem: Problem, node: Node, convention: Convention, values: Scop
         topics = with_exposure(topics, convention)
     if "weight" in topics and _scales_hessians(problem):  # the usual sentence defines h as the plain second derivative
         topics = tuple("sums-weight" if topic == "weight" else topic for topic in topics)
-    if ("split" in topics or "boundary" in topics) and _reads_data(node, values):
+    if "label-order" in topics or (("split" in topics or "boundary" in topics) and _reads_data(node, values)):
         arguments = dict(zip(step.parameters, node.call.arguments(values)))
         if isinstance(features := arguments.get("X", arguments.get("x")), Vector):
             topics = for_data(topics, features)

@@ -12,6 +12,7 @@ from quizgen.steps.notation import rule_words
 from .axes import HEIGHT, LETTER, WIDTH, Axis, frame, number_text, numbers_text, shortened
 from .axes import Figure as Figure
 from .axes import Panel as Panel
+from .scatter import value_text
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LONGEST_NAME = 40  # of a feature, in a tree
@@ -102,13 +103,13 @@ def tree_figure(tree: Tree, equal_goes_left: bool = False, names: Sequence[str] 
 
     # A test's box has two leaves or more under it, and a leaf's has its own slot.
     widest = [_box_width(test(*link)) // 2 for path in paths for link in path]
-    slot, level = max(76, *widest, *(_box_width(number_text(value)) for _, value in leaves(tree))) + 8, 62
+    slot, level = max(76, *widest, *(_box_width(value_text(value)) for _, value in leaves(tree))) + 8, 62
 
     def place(node: Tree, depth: int) -> float:
         y = 18 + depth * level
         if not isinstance(node, Branch):
             x: float = slot * (sum(box["leaf"] for box in boxes) + 0.5) + 10
-            text = number_text(node)
+            text = value_text(node)
         else:
             ends = place(node.left, depth + 1), place(node.right, depth + 1)
             x, text = sum(ends) / 2, test(node.feature, node.threshold)
@@ -121,9 +122,9 @@ def tree_figure(tree: Tree, equal_goes_left: bool = False, names: Sequence[str] 
 
     place(tree, 0)
     alt = " ".join(
-        f"If {' and '.join(test(*link) for link in path)}, output {number_text(value)}."
+        f"If {' and '.join(test(*link) for link in path)}, output {value_text(value)}."
         if path
-        else f"Always output {number_text(value)}."
+        else f"Always output {value_text(value)}."
         for path, value in leaves(tree)
     )
     size = slot * len(paths) + 20, level * max(map(len, paths)) + 36

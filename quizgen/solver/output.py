@@ -1,120 +1,105 @@
 """A finished run as JSON, Markdown or HTML."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from quizgen.boosting.exact import Numbers, Q, Vector, rows, spread, vector
-from quizgen.boosting.trees import Branch, Tree
-from quizgen.renderer.figures import Figure, fit_figure, tree_figure
+from quizgen.boosting.exact import Q, Vector, rows
+from quizgen.boosting.rules import Rule, Split, has_categories
+from quizgen.boosting.trees import Branch
+from quizgen.renderer.figures import tree_figure
 from quizgen.renderer.layouts import Layouts
-from quizgen.renderer.markup import literal_markdown
-from quizgen.steps.convention import Convention
-from quizgen.steps.notation import given
-from quizgen.steps.objective import total_loss
+from quizgen.steps.notation import given, in_words, literal_markdown
 from quizgen.steps.writer import Table
 
 from . import progress
 from .dataset import Dataset
-from .working import Section, conventions
-
-METHODS = {"gradient": "Gradient boosting", "xgboost": "Second-order boosting", "adaboost": "AdaBoost"}
-
-
-@dataclass
-class Run:
-    method: str
-    data: Dataset
-    convention: Convention
-    start: Q
-    rounds: list[Any]
-    sections: Iterable[Section]
-    settings: str
+from .figures import figures_of
+from .working import Run
 
 
-def _tree_json(tree: Tree, names: list[str]) -> Any:
-    if not isinstance(tree, Branch):
-        return float(tree)
-    return {
-        "feature": names[tree.feature],
-        "threshold": float(tree.threshold),  # type: ignore[arg-type]
-        "left": _tree_json(tree.left, names),
-        "right": _tree_json(tree.right, names),
-    }
+def _split_json(split: Split) -> dict[str, Any]:
+    if not isinstance(split, Rule):
+        return {"threshold": float(split)}
+    side = "left" if split.missing_left else "right"
+    if split.threshold is None:
+        return {"categories": list(split.categories), "missing": side}
+    return {"threshold": float(split.threshold), "missing": side}
+
+
+def _plain(value: Any, names: list[str]) -> Any:
+    """Exact numbers as floats, and trees as objects."""
+    match value:
+        case Branch(feature, split, left, right):
+            return {
+                "feature": names[feature],
+                **_split_json(split),
+                "left": _plain(left, names),
+                "right": _plain(right, names),
+            }
+        case dict():
+            return {key: _plain(own, names) for key, own in value.items()}
+        case list() | Vector():
+            return [_plain(own, names) for own in value]
+    return float(value) if isinstance(value, Q) else value
 
 
 def as_json(run: Run) -> str:
-    def floats(values: Numbers) -> list[float]:
-        return list(map(float, rows(values)))
-
-    rounds = []
-    for done in run.rounds:
-        entry = {"predictions": floats(done.predictions), "tree": _tree_json(done.tree, run.data.names)}
-        if run.method == "adaboost":
-            entry |= {"error": float(done.error), "alpha": float(done.alpha), "weights": floats(done.weights)}
-        else:
-            entry |= {
-                "residuals": floats(done.targets),
-                "loss": float(total_loss(run.convention, run.data.y, done.predictions)),
-            }
-        searches = [done.best] if run.method == "adaboost" else [search.best for search in done.searches if search.kept]
-        rounds.append(entry | {"tied": any(len(best) > 1 for best in searches)})
     classes = {"classes": run.data.classes} if run.data.classes else {}
-    return (
-        msgspec.json.format(msgspec.json.encode({"start": float(run.start), **classes, "rounds": rounds})).decode()
-        + "\n"
-    )
+    content = _plain({"start": run.start, **classes, "rounds": run.rounds}, run.data.names)
+    return msgspec.json.format(msgspec.json.encode(content)).decode() + "\n"
 
 
-def _scores(run: Run) -> list[Vector]:
-    return [spread(run.start, len(run.data.y)), *(done.predictions for done in run.rounds)]
+def _readings(run: Run) -> list[str]:
+    """How the labels and the columns were taken."""
+    data, found = run.data, []
+    labels = list(map(literal_markdown, data.classes))
+    if run.has_a_score_for_each_class:
+        found.append(
+            f"The $K = {len(labels)}$ classes are {in_words(labels)}, and each matrix has their columns in that order."
+        )
+    elif labels:
+        found.append(f"The label {labels[1]} is read as $1$, and {labels[0]} as ${min(data.y)}$.")
+    if worded := [literal_markdown(name) for name, x in zip(data.names, data.X) if has_categories(x)]:
+        found.append(f"Categories are read from {in_words(worded)}.")
+    return found
 
 
-def _figures(run: Run, measures: progress.Measures) -> list[Figure]:
-    data = run.data
-    fits = _scores(run) if run.method == "adaboost" else list(map(run.convention.wording.link, _scores(run)))
-    # With several features there is no one curve, so the rows are simply set out in order.
-    alone = len(data.names) == 1
-    x = data.X[0] if alone else vector(map(Q, range(1, len(data.y) + 1)))
-    return [
-        fit_figure(x, data.y, fits, (data.names[0] if alone else "row", data.target), notes=progress.notes(measures)),
-        *progress.curves(measures),
-    ]
-
-
-def as_page(run: Run, form: str, given_start: bool) -> str:
-    data, measures = run.data, progress.measures(run.method, run.convention, run.data.y, _scores(run))
-    settings = run.settings
-    if data.classes:
-        low, high = map(literal_markdown, data.classes)
-        settings += f" The label {high} is read as $1$, and {low} as ${-1 if run.method == 'adaboost' else 0}$."
+def _data_table(run: Run) -> Table:
+    data: Dataset = run.data
+    y = [data.classes[int(own)] for own in data.y] if run.has_a_score_for_each_class else rows(data.y)
+    columns = [(literal_markdown(name), rows(x)) for name, x in zip(data.names, data.X)]
+    for heading, letter, values in zip((data.target, *data.headings), "ywE", (y, data.w, data.exposure)):
+        if values is not None:
+            columns.append(
+                (f"${letter}$" if heading == letter else f"{literal_markdown(heading)} (${letter}$)", list(values))
+            )
     body = [
-        [str(number), *(given(cell, tex=False) for cell in row)] for number, row in enumerate(zip(*data.X, data.y), 1)
+        [str(number), *(literal_markdown(given(cell, tex=False)) for cell in row)]
+        for number, row in enumerate(zip(*(values for _, values in columns)), 1)
     ]
+    return Table(["Row", *(heading for heading, _ in columns)], body)
+
+
+def as_page(run: Run, form: str) -> str:
+    equal_goes_left = run.convention.equal_goes_left
     sections = [
         {
             "title": title,
             "steps": steps,
-            "figures": [tree_figure(tree, run.convention.equal_goes_left, data.names)] if tree is not None else [],
+            "figures": [
+                tree_figure(tree, equal_goes_left, run.data.names, caption) for caption, tree in trees
+            ],
         }
-        for title, steps, tree in run.sections
+        for title, steps, trees in run.sections
     ]
     return Layouts().render(
         f"solve.{form}",
-        title=f"{METHODS[run.method]} for {data.target}",
-        settings=settings,
-        data=Table(
-            [
-                "Row",
-                *map(literal_markdown, data.names),
-                "$y$" if data.target == "y" else f"{literal_markdown(data.target)} ($y$)",
-            ],
-            body,
-        ),
-        conventions=conventions(run.method, run.convention, given_start),
-        progress=progress.table(measures),
-        figures=_figures(run, measures),
+        title=f"{run.title} for {run.data.target}",
+        settings=" ".join([run.settings, *_readings(run)]),
+        data=_data_table(run),
+        conventions=run.conventions,
+        progress=progress.table(run.measures),
+        figures=figures_of(run),
         sections=sections,
     )

@@ -1,27 +1,12 @@
 """How the training error falls, round by round: as a table, and as figures."""
 
-from collections.abc import Sequence
-
-from quizgen.boosting.exact import Q, Vector, mean, sign, vector
+from quizgen.boosting.exact import Q
 from quizgen.renderer.figures import Figure, curve_figure
-from quizgen.steps.convention import Convention
 from quizgen.steps.notation import decimal
-from quizgen.steps.objective import total_loss
-from quizgen.steps.squares import sse
 from quizgen.steps.writer import Table
 
 Measures = dict[str, list[Q]]  # each one's value at the start, and after each round
 _PLACES = 4
-
-
-def measures(method: str, convention: Convention, y: Vector, scores: Sequence[Vector]) -> Measures:
-    """Splits are compared by their SSE, so it stands beside the loss, which is seldom the same number."""
-    if method == "adaboost":
-        return {"share wrong": [mean(vector(Q(int(wrong)) for wrong in sign(F) != y)) for F in scores]}
-    return {
-        "loss": [total_loss(convention, y, F) for F in scores],
-        "SSE": [sse(convention, y - convention.wording.link(F)) for F in scores],
-    }
 
 
 def _text(value: Q) -> str:

@@ -12,6 +12,15 @@ LOG_LINKED = ("poisson", "gamma", "tweedie")
 _POISSON_LOSS = r"The Poisson loss of one row is $\ell = \mu - y \ln \mu$."
 _NEWTON = r"\sum (y_k - p_k) / \sum p_k (1 - p_k)"
 
+
+def _weighted_order(c: Convention) -> str:
+    if c.loss not in ("absolute", "huber", "quantile"):
+        return c.wording.order_sentence()
+    what, share = ("$q$-quantile", "the share $q$") if c.loss == "quantile" else ("median", "half")
+    edge = ", or midway to the next if it reaches that exactly" * (c.quantiles == "midpoint")
+    return f"A {what} is the lowest value at which the running weight reaches {share} of the total{edge}."
+
+
 _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
     "row-weights": "A row of weight $w$ counts as $w$ rows: it multiplies the row's loss, gradient, Hessian and "
     "squared error.",
@@ -19,6 +28,8 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
         "The loss of a data set is the weighted sum of its rows' losses"
         + (", **divided by the total weight**." if c.reduce == "mean" else ", with **no averaging**.")
     ),
+    "weighted-order": _weighted_order,
+    "offset": r"The loss sees each row's score with the offset $\ln(\text{exposure})$ added.",
     "exposure-loss": lambda c: _POISSON_LOSS if c.loss == "poisson" else c.wording.loss_sentence(),
     "exposure-poisson-loss": _POISSON_LOSS,
     "exposure-link": r"The score $F$ is the log of the rate for one unit of exposure: a row's mean is "
@@ -42,6 +53,9 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
             "doubled": rf"$\frac{{1}}{{2}} {_NEWTON}$.",
         }[c.class_hessian]
     ),
+    "class-trees": "A round fits one tree for each class, all at the same probabilities.",
+    "class-newton-leaf": "A round fits one tree for each class, all at the same probabilities. A leaf's value is the "
+    "sum of its rows' pseudo-residuals, divided by the sum of their Hessians.",
     "class-error": "The error is the share of the total weight on rows whose predicted class is wrong.",
     "samme-alpha": r"Among $K$ classes, a classifier with error $\epsilon$ has the vote weight "
     r"$\alpha = \ln((1 - \epsilon)/\epsilon) + \ln(K - 1)$.",
@@ -51,12 +65,16 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
     ),
     "class-majority": "Each side of a stump predicts the class with the most weight there; of equal classes, the one "
     "that appears first in the table.",
+    "listed-majority": "Each side of a stump predicts the class with the most weight there; of equal classes, the one "
+    "that is listed first.",
     "class-vote": r"A class's vote is the sum of $\alpha$ over the classifiers that predict it, and the most wins.",
     "either-way": "A stump tests one feature, and predicts $+1$ on one side and $-1$ on the other, whichever way round "
     "gives the smaller weighted error.",
     "categories": "Categories are put in order of the leaf value that each would get alone, and the candidate splits "
     "are the cuts in that order, with the lower values on the left; of equally good cuts, take the first. A missing "
     "category is one more category.",
+    "label-order": "Categories are put in order of their weighted mean label, and the candidate splits are the cuts in "
+    "that order. A missing category is one more category.",
     "single-categories": "A candidate split on categories sends one of them left, and the rest right.",
     "category-order": "Categories are put in rising order of their weights. The candidate splits are the cuts in that "
     "order, with the lower weights on the left, and the one with the highest gain is taken.",
@@ -81,6 +99,7 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
     "shapley": "A feature's Shapley value is the change in $v$ when it becomes known, averaged over all the orders in "
     "which the features can become known.",
 }
+_ON_CATEGORIES = ("label-order", "single-categories")  # other ways to split them, stated only where there are some
 TOPICS = frozenset(_SENTENCES)
 _WITH_EXPOSURE = {"link": "exposure-link", "log-link": "exposure-link"}
 _WITH_EXPOSURE |= {"loss": "exposure-loss", "poisson-loss": "exposure-poisson-loss"}
@@ -101,8 +120,9 @@ def for_data(topics: tuple[str, ...], X: Vector) -> tuple[str, ...]:
     """The same topics for these features, less those on thresholds where there is none, and with any that they need."""
     kinds = [has_categories(x) for x in columns(X)]
     dropped = {"split", "boundary"} if all(kinds) else set()
+    wanted = next((topic for topic in topics if topic in _ON_CATEGORIES), "categories")
     added = []
     if "split" in topics:
-        added += ["categories"] * any(text and len(set(x)) > 2 for text, x in zip(kinds, columns(X)))
+        added += [wanted] * any(text and len(set(x)) > 2 for text, x in zip(kinds, columns(X)))
         added += ["missing"] * any(not text and MISSING in rows(x) for text, x in zip(kinds, columns(X)))
-    return (*(topic for topic in topics if topic not in dropped), *added)
+    return (*(topic for topic in topics if topic not in (*dropped, *_ON_CATEGORIES)), *added)

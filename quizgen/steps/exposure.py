@@ -10,7 +10,10 @@ from .leaves import each_side, named_sides, shrink_early, swap_leaves
 from .links import expected_count
 from .model import EARLIER_UPDATE, step
 from .notation import subscripted
+from .sample_weights import show_search
 from .writer import Writer
+
+_OFFSET = r"\ln <exposure>"
 
 
 @step("Starting value", "loss link start", kind="start")
@@ -19,9 +22,12 @@ def exposure_start(c: Convention, y: Vector, exposure: Vector) -> Q:
     return weights.exposed_start(c.row_loss, y, exposure, spread(ONE, len(y)))
 
 
-def show_exposed_start(w: Writer, weight: str = "") -> None:
-    """`weight` is the pattern of a row's weight as a factor, if rows have them."""
-    if isinstance(w.c.row_loss, Poisson):
+def show_exposed_start(w: Writer, weighted: bool = False) -> None:
+    weight, y = r"<w> \cdot " * weighted, w.values["y"]
+    if isinstance(w.c.row_loss, weights.Searching):
+        w.say(f"The loss sees each score with its offset, ${w.formula(_OFFSET)}$, added.")
+        show_search(w, y, log(w.values["exposure"]), spread(w.values.get("w", ONE), len(y)), w.name, w.result)
+    elif isinstance(w.c.row_loss, Poisson):
         w.say("The best constant is the log of the overall rate.")
         w.derive(rf"\ln \frac{{[[{weight}<y>]]}}{{[[{weight}<exposure>]]}}")
     else:

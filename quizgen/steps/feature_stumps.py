@@ -27,7 +27,7 @@ def _in_words(writer: Writer, stump: Branch, name: str) -> str:
     return f"The best stump on ${name}$ predicts ${signs[0]}1$ where {where}, and ${signs[1]}1$ elsewhere."
 
 
-@step("Each feature's stump", "ada-error split either-way", kind="error")
+@step("Each feature's stump", "ada-error split either-way label-order", kind="error")
 def stump_errors(c: Convention, X: Features, y: Vector, w: Vector) -> Vector:
     """For each feature, the least weighted error of a stump on it."""
     return vector(adaboost.cut_error(_best(x, y, w)[0]) for x in columns(X))
@@ -69,7 +69,7 @@ def _column(X: Features, feature: Q) -> Vector:
     return columns(X)[int(feature) - 1]
 
 
-@step("Stump's classes", "split either-way", kind="output")
+@step("Stump's classes", "split either-way label-order", kind="output")
 def feature_stump(c: Convention, X: Features, y: Vector, w: Vector, feature: Q) -> Vector:
     """The class that the best stump on one feature, counted from 1, predicts for each row."""
     x = _column(X, feature)

@@ -9,7 +9,7 @@ from .notation import exact
 # What a derivation starts from, and so keeps its formula when a part asks for one.
 PREMISES = {"loss", "scale", "log-loss", "poisson-loss", "exposure-loss", "exposure-poisson-loss", "softmax-loss"}
 PREMISES |= {"link", "log-odds", "log-link", "exposure-link", "softmax"}
-PREMISES |= {"corner", "order", "reduce", "boundary", "row-weights"}
+PREMISES |= {"corner", "order", "reduce", "boundary", "row-weights", "weighted-order"}
 _NEWTON = "A leaf's value is one Newton step."
 _HESSIANS = {
     "plain": "the plain second derivative",

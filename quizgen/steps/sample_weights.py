@@ -3,7 +3,20 @@
 from itertools import accumulate
 
 from quizgen.boosting import weights
-from quizgen.boosting.exact import HALF, ONE, Data, Numbers, Q, Vector, mean, spread, total, written, written_total
+from quizgen.boosting.exact import (
+    HALF,
+    ONE,
+    ZERO,
+    Data,
+    Numbers,
+    Q,
+    Vector,
+    mean,
+    spread,
+    total,
+    written,
+    written_total,
+)
 from quizgen.boosting.losses import Huber, LogLoss, Quantile, Squared
 from quizgen.boosting.rules import Split
 from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts
@@ -51,7 +64,23 @@ def _show_quantile(writer: Writer, values: Vector, w: Vector, what: str, name: s
     writer.state(name, result)
 
 
-@step("Starting value", "loss link row-weights start order", kind="start")
+def show_search(writer: Writer, y: Vector, F: Numbers, w: Vector, name: str, result: Q) -> None:
+    """For a loss that is given as a formula, whose best constant has none of its own."""
+    slopes = writer.define("slope", -writer.c.row_loss.negative_gradient(y, F + result), "g", "u")
+    if writer.c.row_loss.has_branches:  # type: ignore[attr-defined]
+        writer.say(
+            "The weighted loss is least where the weighted sum of the rows' slopes turns from negative to positive."
+        )
+        writer.state(name, result)
+        return
+    writer.say("The weighted loss is least where the weighted sum of the rows' slopes is zero.")
+    writer.state(name, result)
+    writer.say(
+        f"There the slopes ${slopes}$ are {writer.cell(writer.values['slope'])}, and their weighted sum is zero."
+    )
+
+
+@step("Starting value", "loss link row-weights start weighted-order", kind="start")
 def weighted_start(c: Convention, y: Vector, w: Vector) -> Q:
     """The constant that boosting starts from, where rows have weights."""
     return weights.weighted_start(c.row_loss, y, w)
@@ -62,6 +91,8 @@ def _(writer: Writer, y: Vector, w: Vector) -> None:
     match writer.c.row_loss:
         case Quantile() | Huber():
             _show_quantile(writer, y, w, "responses", writer.name, writer.result)
+        case weights.Searching():
+            show_search(writer, y, ZERO, w, writer.name, writer.result)
         case Squared():
             writer.say("The best constant is the weighted mean.")
             writer.derive(_MEAN % "<y>")
@@ -131,6 +162,8 @@ def show_weighted_leaf(writer: Writer, y: Vector, F: Vector, w: Vector, name: st
                 rf"Clipped to $\pm\delta$, the deviations from ${m}$ are ${d}$: {writer.cell(writer.values['d'])}."
             )
             writer.derive("<m> + " + _MEAN % "<d>", name, result, w=w)
+        case weights.Searching() if not writer.c.wording.takes_newton_step:
+            show_search(writer, y, F, w, name, result)
         case _ if isinstance(wording := writer.c.wording, LinkedWording):
             fitted = wording.introduce_slope(writer, F)
             writer.say("Divide the weighted sum of the negative gradients by that of the Hessians.")
@@ -146,7 +179,7 @@ def show_weighted_leaf(writer: Writer, y: Vector, F: Vector, w: Vector, name: st
             writer.derive(r"\frac{[[<w> \cdot <r>]]}{[[<w> \cdot <h>]]}", name, result, w=w)
 
 
-@step("Leaf values", "loss link row-weights boundary leaf order", kind="leaf")
+@step("Leaf values", "loss link row-weights boundary leaf weighted-order", kind="leaf")
 def weighted_leaves(c: Convention, x: Data, y: Vector, F: Numbers, w: Vector, t: Split) -> Vector:
     """The left and right leaves of a stump, where rows have weights."""
     return each_side(c, x, t, lambda y, F, w: weights.weighted_leaf(c.row_loss, y, F, w), y, F, w)

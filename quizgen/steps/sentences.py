@@ -117,9 +117,13 @@ def sentence(topic: str, c: Convention, formulas: bool = True) -> str:
 
 def subject(topic: str) -> str:
     """Topics with one subject are rivals: a sheet can state only one of their sentences for the whole problem."""
-    return {"sums-weight": "weight", "scale": "loss", "exposure-loss": "loss", "exposure-link": "link"}.get(
-        topic, topic
-    )
+    return {
+        "weighted-order": "order",
+        "sums-weight": "weight",
+        "scale": "loss",
+        "exposure-loss": "loss",
+        "exposure-link": "link",
+    }.get(topic, topic)
 
 
 def rounding_rule(places: int, steps_may_be_rounded: bool) -> str:

@@ -16,8 +16,9 @@ from quizgen.boosting.exact import (
     written,
     written_total,
 )
-from quizgen.boosting.rules import Split
+from quizgen.boosting.rules import Rule, Split
 from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left, sides
+from quizgen.boosting.weights import weighted_sse
 
 from . import flaws
 from .convention import Convention
@@ -39,12 +40,14 @@ def show_cuts(
         for cut in candidates
     ]
     w.table(["Split", *(title for title, _ in columns)], body, candidates.index(best[0]) if best else None)
-    if len(best) > 1:
+    if len(best) > 1 and any(isinstance(cut.threshold, Rule) for cut in best):
+        w.say(f"{len(best)} splits tie, so the first in the table is taken.")
+    elif len(best) > 1:
         w.say(f"{len(best)} splits tie, so the lowest threshold of the first feature is taken.")
 
 
 def least_squares_columns(targets: Vector, w: Vector | None = None) -> list[Column]:
-    before = spread_about_mean(targets) if w is None else total(w * (targets - total(w * targets) / total(w)) ** 2)
+    before = spread_about_mean(targets) if w is None else weighted_sse(targets, w)
     return [
         ("Left mean", lambda cut: cut.left_sum / cut.left_weight),
         ("Right mean", lambda cut: cut.right_sum / cut.right_weight),

@@ -50,7 +50,7 @@ def members(X: Features, path: Path, equal_goes_left: bool = False) -> Vector:
     """A mask of the rows that reach a node."""
     inside = np.ones(X.shape[-1], dtype=bool)
     for feature, threshold, left in path:
-        inside &= goes_left(columns(X)[feature], threshold, equal_goes_left) == left
+        inside[inside] = goes_left(columns(X)[feature][inside], threshold, equal_goes_left) == left
     return inside
 
 
@@ -78,7 +78,7 @@ def show_searches(
 
 def show_leaves(w: Writer, X: Features, tree: Tree) -> None:
     names = feature_names(w, X)
-    w.table(["Leaf", "Value"], [[describe(w, path, names), w.cell(value)] for path, value in leaves(tree)])
+    w.table(["Leaf", "Value"], [[describe(w, path, names), w.label(value)] for path, value in leaves(tree)])
 
 
 def has_tie(searches: Sequence[Search]) -> bool:
