@@ -19,11 +19,14 @@ DEFINITIONS = {
     Convention("huber", delta=Q(2)): lambda y, F: (y - F) ** 2 / 2 if abs(y - F) <= 2 else 2 * (abs(y - F) - 1),
     Convention("log"): lambda y, F: -math.log(1 / (1 + math.exp(-F if y else F))),
     Convention("poisson"): lambda y, F: math.exp(F) - y * F,
+    Convention("gamma"): lambda y, F: y / math.exp(F) + F,
+    Convention("tweedie", power=Q(13, 10)): lambda y, F: y * math.exp(F) ** -0.3 / 0.3 + math.exp(F) ** 0.7 / 0.7,
 }
 
 
 def responses(convention, choose, size):
-    return vector(map(Q, [0, 1, *(choose.randint(0, 1 if convention.loss == "log" else 9) for _ in range(size - 2))]))
+    y = vector(map(Q, [0, 1, *(choose.randint(0, 1 if convention.loss == "log" else 9) for _ in range(size - 2))]))
+    return y + 1 if convention.loss == "gamma" else y
 
 
 @pytest.mark.parametrize("convention", DEFINITIONS, ids=lambda c: f"{c.loss}-{c.scale}")

@@ -25,9 +25,8 @@ def blocks(name, language):
 def test_the_authoring_guides_examples_run():
     for template in blocks("writing-problems.md", "yaml"):
         write(template.split()[1], template)
-    write("rents.csv", *blocks("writing-problems.md", "csv"))
     commands = [line for block in blocks("writing-problems.md", "sh") for line in block.splitlines()]
-    assert len(commands) > 5
+    assert len(commands) > 4
     for command in commands:
         result = cli(*shlex.split(command)[1:])
         assert (result.returncode, result.stderr) == (0, ""), command
@@ -36,11 +35,19 @@ def test_the_authoring_guides_examples_run():
     assert "maroon" in sheet.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["formulas.md", "parts.md"])
+@pytest.mark.parametrize("name", ["formulas.md", "parts.md", "real-data.md"])
 def test_the_examples_of_further_parts_run(name):
     for template in blocks(name, "yaml"):
         write(template.split()[1], template)
     for command in (line for block in blocks(name, "sh") for line in block.splitlines()):
+        result = cli(*shlex.split(command)[1:])
+        assert (result.returncode, result.stderr) == (0, ""), command
+
+
+def test_the_examples_of_solve_run():
+    for name, table in zip(("rents.csv", "policies.csv"), blocks("solve.md", "csv"), strict=True):
+        write(name, table)
+    for command in (line for block in blocks("solve.md", "sh") for line in block.splitlines()):
         result = cli(*shlex.split(command)[1:])
         assert (result.returncode, result.stderr) == (0, ""), command
 

@@ -37,6 +37,11 @@ def test_categories_are_cut_in_order_of_their_means_whatever_their_case():
     assert found == {"feature": "kind", "categories": ["red", "Green"], "missing": "right", "left": -4, "right": 4}
 
 
+def test_a_category_is_one_however_its_letters_are_encoded_and_a_sign_is_no_gap():
+    assert tree("kind,y\ncafé,0\ncafe\u0301,2\nｃａｆé.,1\n$,19\n€,20\n")["categories"] == ["café"]
+    assert tree("kind,y\n$,0\n€,9\n$,1\n")["categories"] == ["$"]
+
+
 @pytest.mark.parametrize("gap", ["", "NA", "n/a", "NaN", "?", "-", "null", "None", "missing"])
 def test_a_missing_number_goes_the_better_way(gap):
     found = tree(f"x,y\n1,0\n2,10\n3,12\n{gap},2\n")
@@ -136,7 +141,9 @@ def test_every_kind_of_data_is_written_out_and_its_words_stay_text(target, optio
     for form in ("md", "html"):
         page = quizgen.solve(write("t.csv", POLICIES), target, format=form, **options)
         assert "Round 1" in page and "missing" in page
-        assert not re.search(r"(?<!\\)<[ibu]>(area|city|gold)|nan\b|None", re.sub(r"base64,\S*", "", page.partition("<script")[0]))
+        assert not re.search(
+            r"(?<!\\)<[ibu]>(area|city|gold)|nan\b|None", re.sub(r"base64,\S*", "", page.partition("<script")[0])
+        )
 
 
 def test_the_command_takes_the_columns_roles():

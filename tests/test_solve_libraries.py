@@ -62,7 +62,9 @@ def compare(kind, theirs, features="a b", gaps=False, ours=lambda found: found["
         )
         found = json.loads(quizgen.solve(write_rows("t.csv", [["a", "b", "c", "w", "E", "y"], *cells]), "y", **options))
         if len(found["rounds"]) == options["rounds"] and not any(done["tied"] for done in found["rounds"]):
-            np.testing.assert_allclose(ours(found), theirs(t, found), rtol=2e-4, atol=2e-4)
+            if (expected := theirs(t, found)) is None:
+                continue
+            np.testing.assert_allclose(ours(found), expected, rtol=2e-4, atol=2e-4)
             if (compared := compared + 1) == CASES:
                 return
     pytest.fail("nearly every table had a tie")
@@ -119,6 +121,11 @@ def test_softmax_agrees_with_xgboost():
 @pytest.mark.parametrize(("kind", "loss"), [("real", "gamma"), ("total", "tweedie"), ("class", "softmax")])
 def test_one_round_from_its_own_start_agrees_with_lightgbm(kind, loss):
     def theirs(t, _):
+        # Where its rounded estimates of the rows add up to too many, LightGBM may refuse the best split.
+        h = {"gamma": t.y, "tweedie": t.y + t.y.mean(), "softmax": t.y * 0 + 1}[loss]
+        for bins in (np.nan_to_num(t.a), t.b):
+            if np.floor(np.bincount(bins.astype(int), h) * len(h) / h.sum() + 0.5).sum() > len(h):
+                return None
         settings = {"objective": loss, "num_class": t.K if kind == "class" else 1, "num_leaves": 2, "lambda_l2": 1}
         model = lightgbm.train(LIGHTGBM_BY_HAND | settings | {"learning_rate": 0.5}, lightgbm.Dataset(t.X, t.y), 1)
         return model.predict(t.X, raw_score=True)

@@ -1,6 +1,7 @@
 """Reading a table's columns as numbers, categories or classes."""
 
 import re
+import unicodedata
 from typing import Any
 
 from quizgen import limits
@@ -11,12 +12,14 @@ from quizgen.reading.arithmetic import Unreadable, values
 from quizgen.reading.spelling import is_date, normalise
 
 _MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "?", "missing"])
-_MISSING_NUMBER = _MISSING | {"none", "-", "--", "."}  # which could be the names of categories
-_BAND = re.compile(r"[<>≤≥].*|[\d.,]+\s*(\+|(-|to)\s*[\d.,]+)\D*")  # such as 10-20 or 65+
+_MISSING_NUMBER = _MISSING | {"none", "-", "--", "–", "—", "."}  # which could be the names of categories
+_BAND = re.compile(r"[<>≤≥].*|[\d.,]+\s*(\+|([-–]|to)\s*[\d.,]+)\D*")  # such as 10-20 or 65+
 
 
 def _text(cell: str) -> str:
-    return normalise(cell[: limits.ANSWER_LENGTH]).casefold()
+    """Apart from how it was typed: its case, its spacing, the form of its letters, and any invisible marks."""
+    letters = unicodedata.normalize("NFKC", cell[: limits.ANSWER_LENGTH]).casefold()
+    return " ".join("".join(own for own in letters if unicodedata.category(own) != "Cf").split())
 
 
 def is_blank(cell: str) -> bool:
@@ -24,7 +27,7 @@ def is_blank(cell: str) -> bool:
 
 
 def _read(cell: str, point: str) -> Q | None:
-    text = _text(cell)
+    text = normalise(cell[: limits.ANSWER_LENGTH]).casefold()
     # A range such as 10-20 is a category, not a subtraction.
     if is_date(text) or re.search(r"\d\s*-|^e$", text) or _BAND.fullmatch(text):
         return None
@@ -50,7 +53,7 @@ def holds_words(cells: list[str]) -> bool:
 def label_key(cell: str) -> Q | str:
     """What makes two cells the same class or category: 1 and 1.0 are, and so are Red and red."""
     number = _read(cell, ".") if re.search(r"\d", cell) else None
-    return " ".join(cell.casefold().split()) if number is None else number
+    return _text(cell).removesuffix(".") if number is None else number
 
 
 def spellings(cells: list[str]) -> dict[Q | str, str]:

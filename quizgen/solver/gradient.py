@@ -64,7 +64,9 @@ def run(data: Dataset, c: Convention, plan: Plan, places: int) -> Run:
     ]
     sections = _Rounds(data, c, places, plan).sections(start, history)
     conventions = stated(_topics(data, c, plan), c, data)
-    return Run(plan.title, data, c, plan.settings, conventions, scores, rounds, sections, {"loss": losses, "SSE": sses}, start)
+    return Run(
+        plan.title, data, c, plan.settings, conventions, scores, rounds, sections, {"loss": losses, "SSE": sses}, start
+    )
 
 
 class _Rounds(Narrator):
@@ -118,7 +120,10 @@ class _Rounds(Narrator):
             steps.append(self.step("total_loss", J, y=self.y, F=F))
         else:
             steps.append(self.step("weighted_loss", J, y=self.y, F=F, w=self.w))
-        return F, [*steps, self.written("SSE", self.show_sse, rf"\mathrm{{SSE}}_{{{number}}}", _sse(data, self.c, F[1]), F=F)]
+        return F, [
+            *steps,
+            self.written("SSE", self.show_sse, rf"\mathrm{{SSE}}_{{{number}}}", _sse(data, self.c, F[1]), F=F),
+        ]
 
     def show_sse(self, writer: Writer) -> None:
         writer.say("Each $r$ is a row's response less its prediction.")

@@ -87,9 +87,7 @@ def as_page(run: Run, form: str) -> str:
         {
             "title": title,
             "steps": steps,
-            "figures": [
-                tree_figure(tree, equal_goes_left, run.data.names, caption) for caption, tree in trees
-            ],
+            "figures": [tree_figure(tree, equal_goes_left, run.data.names, caption) for caption, tree in trees],
         }
         for title, steps, trees in run.sections
     ]
