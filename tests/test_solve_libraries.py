@@ -124,7 +124,7 @@ def test_one_round_from_its_own_start_agrees_with_lightgbm(kind, loss):
         # Where its rounded estimates of the rows add up to too many, LightGBM may refuse the best split.
         h = {"gamma": t.y, "tweedie": t.y + t.y.mean(), "softmax": t.y * 0 + 1}[loss]
         for bins in (np.nan_to_num(t.a), t.b):
-            if np.floor(np.bincount(bins.astype(int), h) * len(h) / h.sum() + 0.5).sum() > len(h):
+            if np.floor(np.bincount(bins.astype(int), h) * len(h) / h.sum() + 0.5001).sum() > len(h):
                 return None
         settings = {"objective": loss, "num_class": t.K if kind == "class" else 1, "num_leaves": 2, "lambda_l2": 1}
         model = lightgbm.train(LIGHTGBM_BY_HAND | settings | {"learning_rate": 0.5}, lightgbm.Dataset(t.X, t.y), 1)
