@@ -17,10 +17,27 @@ from quizgen.reading.formula_words import Vocabulary, grammar
 from quizgen.reading.formulas import read_formula
 from quizgen.steps.formulas import formula_text
 
-NAMES = Vocabulary.of({"y": "y", "F": "F", "lam": r"\lambda", "F0": "F_{0}"}, has_rows=True)
+NAMES = Vocabulary.of({"y": "y", "F": "F", "lam": r"\lambda", "F0": "F_{0}"}, has_rows=True).defining({"mu": "exp(F)"})
 with open(ROOT / "tests/typed_formulas.tsv", encoding="utf-8", newline="") as file:
     CASES = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
-PIECES = [*"yF2()+-*/^|,<=_{}\\ ", "e", "0.5", "ln", "log", "max", "sum", " if ", " else ", r"\frac", "λ", "²", "n"]
+PIECES = [
+    *"yF2()+-*/^|,<=_{}\\ ",
+    "e",
+    "0.5",
+    "ln",
+    "log",
+    "max",
+    "sum",
+    " if ",
+    " else ",
+    r"\frac",
+    "λ",
+    "²",
+    "n",
+    "u",
+    ", u=y",
+    "μ",
+]
 
 # By hand: y - F = -2, so the pseudo-residual is -8, the Hessian 12, and the new score 7 - 0.8.
 QUARTIC = """
@@ -153,6 +170,18 @@ def test_forms_that_agree_only_on_the_labels_are_right():
     assert found == [("right",), ("right",), ("wrong",), ("wrong", "log-odds-for-probability")]
 
 
+def test_the_best_constant_for_labels_is_a_formula_in_them():
+    template = one_formula("start(y)", "{y: [1, 0, 1, 1, 0]}", "[y]", "loss: log")
+    assert verdicts_of(template, "ln(Σy/Σ(1-y))", "logit(ȳ)") == [("right",)] * 2
+    template = one_formula("start(y)", "{y: [1, -1, 1, 1, -1]}", "[y]", "loss: e^-yF", ", key: artanh(mean(y))")
+    assert verdicts_of(template, "ln(Σ(y>0)/Σ(y<0))/2", "ȳ") == [("right",), ("wrong", "mean-for-minimum")]
+
+
+def test_the_letters_of_the_printed_loss_may_be_used():
+    template = one_formula("derivative(y, F0)", "{y: 3, F0: 1}", "[y, F0]", "loss: poisson")
+    assert verdicts_of(template, "e^F - y", "μ - y", "exp(F_0) - y") == [("right",)] * 3
+
+
 def test_a_score_is_tried_with_either_sign():
     template = one_formula("hessian(y, F)", "{y: 'integers(1, 9)', F: 'integers(1, 9) / 10'}", top="loss: poisson")
     assert verdicts_of(template, "e^F", "e^|F|") == [("right",), ("wrong",)]
@@ -172,7 +201,7 @@ def test_a_constant_may_be_given_to_the_stated_places_and_buys_no_more():
         ("leaf_weight(y, F, lam)", "[y, F, lam]", "-sum(y)/(sum(F) + lam)", "-Σy_i/(λ + ΣF_i)"),
         ("objective_gradient(y, F)", "[y, F]", "(y - F)/n", "y/n - F/n"),
         ("vote_weight(eps)", "[eps]", "ln((1 - eps)/eps)/2", "ln √(1/ε - 1)"),
-        ("lam * log2(y)", "[y]", "lam*ln(y)/ln(2)", "λ log₂ y"),
+        ("lam * log2(y)", "[y]", "lam*log_2(y)", "λ log₂ y"),
     ],
 )
 def test_the_key_is_found_from_the_steps(step, of, key, other):

@@ -123,6 +123,7 @@ def test_a_formula_that_is_no_loss_gets_a_clear_error(formula, message):
 ROUND = """
     title: A round
     loss: (y - F)**4 / (2 * s)
+    convention: {leaves: newton}
     draw: {x: [1, 2, 3], y: [1, 5, 6], F: [3, 4, 4], s: 2}
     steps: {r: 'negative_gradient(y, F)', v: 'leaf_values(x, y, F, 1.5)', J: 'total_loss(y, F)', F0: start(y)}
     table: {x: $x$, y: $y$, F: $F$}
@@ -151,9 +152,34 @@ def test_a_wrong_gradient_formula_carries_into_the_newton_leaves():
     assert verdicts(judged(template, ["(y-F)^5", "-32, 1, 32", "-0.4, 33/85"]))[1:3] == [("carried",)] * 2
 
 
+def test_a_leaf_is_the_exact_minimum_unless_one_label_alone_has_none():
+    y, F = vector([Q(1), Q(1)]), vector([Q(0), Q(-1)])
+    leaves = [
+        Convention(loss=own).row_loss.leaf(y, F) for own in ("(y-F)^4", "log(cosh(y-F))", "max(0, 1-yF)^2", "e^-yF")
+    ]
+    assert leaves == [Q(3, 2), Q(3, 2), 2, 1]
+    assert Convention(loss="max(0, 1-yF)").row_loss.leaf(-y, F) == -1
+
+
+def test_a_misread_loss_is_charged_once():
+    template = """
+        title: T
+        loss: (log2(y) - F)**2 / 2
+        draw: {y: [2, 8], F: 1}
+        steps: {F0: start(y), r: 'negative_gradient(y, F)'}
+        parts:
+          - {answer: F0, type: formula, of: [y], key: mean(log2(y)), ask: A}
+          - {answer: r, type: formula, of: [y, F], ask: B}
+    """
+    assert verdicts(judged(template, ["mean(ln y)", "ln y - F"])) == [
+        ("wrong", "natural-log"),
+        ("carried", "natural-log"),
+    ]
+
+
 def test_a_newton_step_is_refused_where_the_loss_curves_downwards():
     with pytest.raises(ArithmeticError, match="does not curve upwards"):
-        Convention(loss="log(1 + (y - F)^2)").row_loss.leaf(vector([Q(5)]), vector([Q(0)]))
+        Convention(loss="log(1 + (y - F)^2)", leaves="newton").row_loss.leaf(vector([Q(5)]), vector([Q(0)]))
 
 
 def test_rounding_the_scores_moves_an_exact_leaf_as_far():

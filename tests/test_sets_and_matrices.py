@@ -104,9 +104,15 @@ def test_a_matrix_is_read_row_by_row_and_marked_like_a_vector():
     assert verdicts(judged(PRODUCT, ["1 4; 3 12", "5, 15"]))[1] == ("carried",)
 
 
+def test_a_matrix_of_calculations_is_typeset():
+    template = "title: T\ndraw: {y: [1, -1, 1]}\nparts: [{answer: C, ask: C}]\nsteps:\n"
+    assert "mtable" in quizgen.open_set(issue(template + "  C: [[sum(y==1), sum(y<0)], [sum(y>0), 2]]")).key("s001")
+
+
 def test_any_tied_answer_is_right_and_so_is_the_work_from_it():
     assert verdicts(judged(TIED, ["1.5", "0, 4/3", "2"]) + judged(TIED, ["3.5", "1.33, 0", "3"])) == [("right",)] * 6
     assert [mark.verdict for mark in judged(TIED, ["2.5", "1, 1", "1"])] == ["wrong", "carried", "wrong"]
+    assert judged(TIED, ["3.5", "4/3, 4/3"])[1].verdict == "partial"  # half from each split
     assert "$1.5$ or $3.5$" in quizgen.open_set(issue(TIED)).key("s001", "md")
     (checked,) = quizgen.check(write("t.yaml", TIED))
     assert not [warning for warning in checked.warnings if "tied" in warning]

@@ -2,6 +2,7 @@ title: Derive, then apply, for an unfamiliar loss
 objectives: [derivations, gradients, updates]
 difficulty: medium
 loss: exp(a*(y - F)) - a*(y - F) - 1
+convention: {leaves: newton}
 places: 3
 draw:
   a: choice(0.4, 0.5, 0.6, 0.8)

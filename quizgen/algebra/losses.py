@@ -17,6 +17,7 @@ from quizgen.boosting.exact import (
     spread,
     total,
     using_pen,
+    vector,
     written,
 )
 from quizgen.boosting.losses import Loss
@@ -25,13 +26,12 @@ from quizgen.boosting.weights import newton_step
 
 from .derivatives import derivative, untidy_derivative
 from .evaluation import borders, branch, evaluate
-from .minimum import Rows, minimum
+from .minimum import NoMinimum, Rows, minimum
 from .terms import SWITCHES, Term, op, substitute, uses
 from .tidying import shortest
 from .traced import NoFormula, Traced
 
 _BESIDE = Q(1, 10**25)
-_TRIAL_RESPONSES = ((0, 1), (-1, 1), (2, 3), (Q(1, 4), Q(3, 4)))
 _minimum = lru_cache(maxsize=4096)(minimum)
 
 
@@ -49,7 +49,7 @@ class FormulaLoss:
     def __init__(self, term: Term, constants: Mapping[str, Any], newton: bool, at_zero: str = "zero") -> None:
         self.term, self.constants, self.at_zero = term, constants, at_zero
         self.has_branches = uses(term, SWITCHES)
-        self.newton = newton and not self.has_branches
+        self.newton = newton
         self.slope = derivative(term, "F")
         self._borders, self._has_domain = borders(self.slope), uses(term, ("ln", "log", "sqrt"))
         self.downhill, self.curvature = shortest(op("neg", self.slope)), derivative(self.slope, "F")
@@ -109,16 +109,13 @@ class FormulaLoss:
         rough = [(score, -share) for score, share in zip(columns[1], shares) if isinstance(score, Rough)]
         return moved(shift, *rough) if rough else shift
 
-    def has_minimum(self) -> bool:
-        """For some pair of labels, counts or shares."""
-        for pair in _TRIAL_RESPONSES:
-            try:
-                with using_pen(None):
-                    _minimum(Rows(substitute(self.term, self.constants), tuple(map(Q, pair)), (ZERO,) * 2, (ONE,) * 2))
-            except ArithmeticError:
-                continue
-            return True
-        return False
+    def has_minimum(self, y: tuple[Q, ...]) -> bool | None:
+        """None where the loss has no value for these responses."""
+        try:
+            self.start(vector(y))
+        except ArithmeticError as error:
+            return False if isinstance(error, NoMinimum) else None
+        return True
 
 
 class Rederived:

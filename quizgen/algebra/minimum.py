@@ -9,14 +9,14 @@ from quizgen.boosting.exact import NOISE, ZERO, Q, Undefined, shorten, simplest,
 
 from .derivatives import derivative
 from .evaluation import evaluate, in_floats
-from .terms import Term
+from .terms import SWITCHES, Term, uses
 
 _SIZES = 10 ** np.arange(-6, 12.01, 0.125)
 _GRID = np.concatenate([-_SIZES, [0.0], _SIZES])
 _CUTS, _PASSES = np.linspace(0, 1, 65), 9  # which narrow a bracket to a float's last digits
 _FLOAT_NOISE = 1e-13
 _MOST_STEPS = 200
-_FINE = Q(1, 10**38)
+_FINE, _BESIDE = Q(1, 10**38), Q(1, 10**28)
 
 
 class NoMinimum(Undefined):
@@ -55,7 +55,7 @@ class Minimum(NamedTuple):
 
 
 def minimum(rows: Rows) -> Minimum:
-    """Where the total is least over a stretch, the middle of it. Raises NoMinimum."""
+    """Where the total is least over a stretch, the middle of it, or its only end. Raises NoMinimum."""
     with np.errstate(all="ignore"):
         grid = np.unique([*_GRID, *(float(y - F) for y, F in zip(rows.y, rows.F))])
         losses = rows.in_floats(rows.loss, grid).sum(axis=1)
@@ -63,17 +63,19 @@ def minimum(rows: Rows) -> Minimum:
             raise Undefined("the loss has no value for these responses")
         best, signs = int(np.nanargmin(losses)), rows.slope_signs(grid)
         below, above = np.flatnonzero(~(signs[: best + 1] >= 0)), best + np.flatnonzero(~(signs[best:] <= 0))
-        if not len(below) or not len(above) or np.isinf(losses[best]):
+        # With a hinge, the least loss is reached, and kept from there on. Without one, floats have only run out.
+        is_hinged = uses(rows.loss, SWITCHES) and len(below) + len(above) > 0
+        if np.isinf(losses[best]) or not (is_hinged or (len(below) and len(above))):
             raise NoMinimum
-        low, high = grid[below[-1]], grid[above[0]]
-        ends = [_turn(rows, low, high, grid[best], past) for past in (0, 1)]
+        low, high = grid[below[-1] if len(below) else 0], grid[above[0] if len(above) else -1]
+        ends = [_turn(rows, low, high, grid[best], past) for past, side in enumerate((below, above)) if len(side)]
         margin = 1e-7 * max(1, *map(abs, ends))
         bends = np.diff(
-            rows.in_floats(derivative(rows.loss, "F"), np.array([ends[0] - margin, ends[1] + margin])), axis=0
+            rows.in_floats(derivative(rows.loss, "F"), np.array([ends[0] - margin, ends[-1] + margin])), axis=0
         )
         shares = np.nan_to_num(bends[0] / bends.sum()).tolist()
     try:
-        shift = _settled(rows, ends[0], ends[1])
+        shift = _settled(rows, ends[0], ends[-1], bool(len(below)), bool(len(above)))
         if rows.exactly(rows.loss, shift) > losses[best] + 1e-6 * (1 + abs(losses[best])):
             raise NoMinimum
     except ArithmeticError:
@@ -91,7 +93,8 @@ def _turn(rows: Rows, low: float, high: float, inside: float, past: int) -> floa
     return float(high)
 
 
-def _settled(rows: Rows, left: float, right: float) -> Q:
+def _settled(rows: Rows, left: float, right: float, falls: bool, rises: bool) -> Q:
+    """The loss `falls` to the left end of the best stretch, or else is level there; and likewise `rises`."""
     first = derivative(rows.loss, "F")
 
     def slope(shift: Q) -> Q:
@@ -103,7 +106,11 @@ def _settled(rows: Rows, left: float, right: float) -> Q:
     scale = Q(max(1e-3, abs(left), abs(right)))
     for margin in (scale / 10**9, scale / 10**6, scale / 10**3):
         low, middle, high = Q(left) - margin, (Q(left) + Q(right)) / 2, Q(right) + margin
-        if slope(low) < -(NOISE**2) and slope(high) > NOISE**2:
+        if not rises and slope(low) < 0 == slope(high):
+            return _edge(lambda at: slope(at) + NOISE, curvature, low, high)
+        if not falls and slope(low) == 0 < slope(high):
+            return _edge(lambda at: slope(at) - NOISE, curvature, low, high)
+        if slope(low) < 0 < slope(high):
             if Q(right - left) > 2 * margin and abs(slope(middle)) < NOISE:
                 ends = (
                     _edge(lambda at: slope(at) + NOISE, curvature, low, Q(left) + margin),
@@ -119,7 +126,7 @@ def _edge(slope: Callable[[Q], Q], curvature: Callable[[Q], Q], low: Q, high: Q)
     at = (low + high) / 2
     # A minimum is often a simple fraction, and often lies at a corner or a flat spot, where Newton's method is slow.
     for simple in (at.limit_denominator(10**digits) for digits in (2, 4, 6)):
-        if low < simple < high and slope(simple - Q(1, 10**15)) < 0 < slope(simple + Q(1, 10**15)):
+        if low < simple < high and (not slope(simple) or slope(simple - _BESIDE) < 0 < slope(simple + _BESIDE)):
             return simple
     for _ in range(_MOST_STEPS):
         here, bend = slope(at), curvature(at)

@@ -51,6 +51,8 @@ def follow(calculate: Callable[[dict[str, Any]], Any], point: Values, lengths: M
 def _function(name: str, value: Any) -> Traced:
     if name == "sigmoid":
         return 1 / (1 + _function("exp", -value))
+    if base := name.partition("log")[2]:
+        return Traced(op("log", term_of(value), int(base)))
     return Traced(op("ln" if name == "log" else name, term_of(value)))
 
 

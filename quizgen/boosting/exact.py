@@ -233,6 +233,8 @@ def sqrt(value: Q) -> Q:
 
 
 def log_to_base(value: Numbers, base: int) -> Numbers:
+    if hook := FUNCTION_HOOK.get():
+        return elementwise(lambda item: hook(f"log{base}", item))(value)
     return simplest(log(value) / log(Q(base)))
 
 

@@ -70,7 +70,9 @@ def working(variant: Variant, node: Node) -> list[Block]:
     """One step's formula, substitution and result in the student's numbers."""
     problem, scope = variant.problem, variant.values
     name, result, symbols = problem.symbols[node.name], scope[node.name], _symbols(problem, node)
-    places = max([problem.places, *(places_for(part, scope[part.answer]) for part in _stricter_parts(problem, node))])
+    places = max(
+        [problem.places, *(places_for(part, result) for part in _stricter_parts(problem, node) if is_numeric(result))]
+    )
     if node.call:
         arguments = node.call.arguments(scope)
         values = dict(zip(node.call.step.parameters, arguments))

@@ -21,7 +21,7 @@ from .rounding import is_inexact
 from .scope import UNDEFINED, Scope, StepFailure
 from .values import is_numeric
 
-_TRIES, _ROWS, _FEWEST = 600, 36, 8
+_TRIES, _ROWS, _FEWEST = 400, 36, 8
 _EQUAL = Q(1, 10**20)  # logs and exponentials have 40 digits, and a difference of large ones has fewer
 _MOST_ROOM = Q(1, 50)  # of a value, for constants that are given to the stated places
 
@@ -45,14 +45,17 @@ class FormulaKey:
     ) -> None:
         self.dependence, self.values, self.constants, self.places = dependence, values, constants, places
         self.lengths = dependence.lengths(values)
-        tried = islice(dependence.fresh_rows(values, Random(0)), _TRIES)
+        fresh = dependence.fresh_rows(values, Random(0))
+        tried = [row for row in islice(fresh, _TRIES) if len(row) == len(dependence.free)]
+        # A step over the rows may need them to differ, as the log-odds of some labels does.
         found = list(islice(filter(self._is_defined, tried), _ROWS))
-        if len(found) < _FEWEST:
+        found = found if len(found) == _ROWS or not self.lengths else tried[: 2 * _ROWS]
+        if len(found) >= _FEWEST and (branch_of := self._branches(written, found)):
+            found += beside_borders(found, branch_of, 4 * tolerance(places))
+        self.points = list(filter(None, map(self._point, as_points(found, self.lengths))))
+        if len(self.points) < _FEWEST:
             mend = "Say how to draw them, as in of: {y: 'choice(0, 1)', F: 'integers(-30, 30) / 10'}."
             raise NoKey("has no value for most fresh values of its names", mend)
-        branch_of = self._branches(written, found)
-        found += beside_borders(found, branch_of, 4 * tolerance(places)) if branch_of else []
-        self.points = list(filter(None, map(self._point, as_points(found, self.lengths))))
         self.usual_size = median(abs(rows(point.right)[0]) for point in self.points)
         self.is_right = lru_cache(maxsize=4096)(self._is_right)
         self.term = next(filter(self._is_right, self._traced(found) if written is None else [written]), None)
@@ -66,7 +69,7 @@ class FormulaKey:
         )
 
     def _is_defined(self, row: Row) -> bool:
-        return len(row) == len(self.dependence.free) and bool(self._point(as_points([row], self.lengths)[0]))
+        return bool(self._point(as_points([row], self.lengths)[0]))
 
     def _calculate(self, traced: Scope) -> Numbers:
         if not is_numeric(value := self.dependence.at(traced, self.values).get(self.dependence.answer)):
@@ -167,9 +170,10 @@ class FormulaKey:
 
     def simplest_near(self, point: Point, term: Term) -> Point:
         """A point with short numbers at which a wrong formula is still wrong, to show its author."""
+        whole = [name for name in point.fresh if all(item.denominator == 1 for item in rows(self.values[name]))]
         for places in range(3):
             short = {
-                name: shaped_like(own, (round_to(item, places) or item for item in rows(own)))
+                name: shaped_like(own, (round_to(item, 0 if name in whole else places) or item for item in rows(own)))
                 for name, own in point.fresh.items()
             }
             if (near := self._point(short)) and self._is_inside(near) and not self.agrees_at(term, near, near.right):

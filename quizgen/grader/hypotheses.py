@@ -38,14 +38,13 @@ def _ways(script: Script, answer: Answer, replacements: Iterable[Mapping[str, Ru
 
 
 def the_key(script: Script, answer: Answer) -> Iterator[Claim]:
-    yield Claim(script.variant.answer_key(answer.part).right, RIGHT)
+    yield Claim(script.right(answer), RIGHT)
 
 
 def own_rounded_answers(script: Script, answer: Answer) -> Iterator[Claim]:
-    """Work from answers that were rounded or tied, and right, is right itself rather than carried."""
+    """Work from answers that were rounded, and right, is right itself rather than carried."""
     right = [earlier for earlier in script.before(answer) if earlier.is_right]
-    any_tied = any(earlier.part.tied_with(script.variant.values) for earlier in right)
-    for typed in script.held(right)[not any_tied :]:
+    for typed in script.held(right)[1:]:
         yield Claim(script.scenario(answer.part, {}, typed), RIGHT)
 
 
@@ -175,7 +174,7 @@ def rounded_too_far(script: Script, answer: Answer) -> bool:
     if not answer.numbers or (node and node.discrete) or script.is_one_constant or answer.refusal:
         return False
     habit = any(earlier.rounded_too_far for earlier in script.answers)
-    right = script.variant.answer_key(answer.part).right
+    right = script.right(answer)
     own = _ways(script, answer, [{}]) if any(not it.is_right for it in script.before(answer)) else ()
     if not any(is_coarse(answer, scenario, habit) for scenario in (right, *own)):
         return False

@@ -180,6 +180,13 @@ class Script:
             ]
         return found
 
+    def right(self, answer: Answer) -> Scenario:
+        """The right working, from whichever of any tied answers the student took."""
+        values = self.variant.values
+        tied = [own for own in self.before(answer) if own.unrounded and own.is_right and own.part.tied_with(values)]
+        held = {name: own for name, own in self.held(tied)[0].items() if own != values[name]} if tied else {}
+        return self.scenario(answer.part, {}, held) if held else self.variant.answer_key(answer.part).right
+
     def starts(self, answer: Answer) -> list[Trials]:
         """The working from those answers, unrounded and as typed, ready for trying replacements on."""
         if (found := self._starts.get(answer)) is None:

@@ -119,7 +119,17 @@ class FormulaPart(Part):
         return {name: symbols.get(name) or symbol(name) for name in (*self.names, *self._constants(variant))}
 
     def _vocabulary(self, variant: Variant) -> Vocabulary:
-        return Vocabulary.of(self._symbols(variant), bool(self.dependence.lengths(variant.values)))
+        """The loss is printed in F, and perhaps in p or μ, so a student may write those for a score of any name."""
+        vocabulary = Vocabulary.of(self._symbols(variant), bool(self.dependence.lengths(variant.values)))
+        call = variant.problem.nodes[self.answer].call
+        score = dict(zip(call.step.parameters, call.sources)).get("F") if call and "loss" in call.step.topics else None
+        if not call or score not in self.names:
+            return vocabulary
+        usual = {"F": "{}", **call.convention(variant.values).wording.link_formula}
+        taken = {spelling.lower() for spelling, _ in vocabulary.spellings}
+        return vocabulary.defining(
+            {name: text.format(score) for name, text in usual.items() if name.lower() not in taken}
+        )
 
     def _written(self, variant: Variant) -> Term | None:
         try:

@@ -32,7 +32,7 @@ _SHAPES = {NUMBER: "number", VECTOR: "vector", MATRIX: "matrix"}
 _RELATIVE = "Here an answer within {percent}% of the exact value is right, whatever its number of places."
 _OWN_PLACES = "Here, give the answer to {to} instead."
 _MORE_PLACES = "Here, work to {to} throughout instead."
-_TIES = "If several answers are equally good, give any one of them."
+_TIES = "If several answers are equally good, any one of them is right here, whatever the usual rule for ties."
 _STEPS_OWN = fixed(None)  # stands for the ties of the answer's step, until that is known
 _Labels = Annotated[list[Scalar], Meta(description="A name for each component of a vector, or each row of a matrix.")]
 

@@ -11,7 +11,7 @@ from quizgen import limits
 from quizgen.errors import excerpt
 
 from .arithmetic import Unreadable
-from .spelling import ERROR_CELL, plain_characters, plain_signs
+from .spelling import plain_characters, plain_signs
 
 NAME, NUMBER, FUNCTION = "name", "number", "function"
 
@@ -46,11 +46,15 @@ REWRITES = [
     (r"&", " "),
     (r"sum *(?:_(?:\{[^{}]*\}|\([^()]*\)|\w)(?:\^(?:\{\w\}|\(\w\)|\w))?)", "sum "),
     (r"((?:^|[^\w.])[1I])_(?=[{([])", r"\1"),
+    (r"(\((?:[^()]|\([^()]*\))*\))[_^](?:\+|\{\+\})(?![\w.])", r" relu\1"),
     (r"log(?=\d)", "log_"),
 ]
 FUNCTIONS = {
     **{name: name for name in "exp ln log sqrt abs sign tanh cosh sinh sech min max clip pow where sigmoid".split()},  # noqa: SIM905
     **dict.fromkeys(("sigma", "logistic", "expit"), "sigmoid"),
+    **dict.fromkeys(("artanh", "atanh", "arctanh"), "artanh"),
+    "logit": "logit",
+    "relu": "relu",
     "sgn": "sign",
     "ifelse": "where",
     "minimum": "min",
@@ -68,6 +72,8 @@ RESTATING = (
     r"∂|∇|partial|nabla|\bd *[a-z]*\)? *[/(]+ *d|\b(?:l|ell|loss) *['′]"
     r"|\b(?:diff|grad|\w*gradient|deriv\w*|hessian|arg *min)(?![a-z])"
 )
+# What comes before a definition, as in "r/(1 + r^2), where r = y - F".
+DEFINING = r"(?:[,;]? *\b(?:where|with|and) |[,;]) *(?=[A-Za-z]\w{0,9} *=(?!=))"
 _SIGN = r"<=|>=|!=|==?|[-+*/^()|,;<>_]"
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
@@ -87,25 +93,31 @@ class Vocabulary(NamedTuple):
 
     spellings: tuple[tuple[str, str], ...]
     has_rows: bool = False
+    definitions: tuple[tuple[str, str], ...] = ()  # further names that the sheet defines, each with its formula
 
     @classmethod
     def of(cls, symbols: Mapping[str, str], has_rows: bool = False) -> "Vocabulary":
         """From each name and its TeX."""
         shown = {
-            re.sub(r"[ {}]|\\?text", "", _plain(tex)).replace("(", "").replace(")", ""): name
+            re.sub(r"[ {}]|\\?text", "", plain_spelling(tex)).replace("(", "").replace(")", ""): name
             for name, tex in symbols.items()
         }
         spellings = {re.sub(r"(?<=\D)(?=\d)", "_", name, count=1): name for name in symbols if "_" not in name}
         spellings |= {own.replace("_", ""): name for own, name in shown.items()} | shown
-        spellings |= {_plain(name): name for name in symbols}
+        spellings |= {plain_spelling(name): name for name in symbols}
         return cls(tuple((own, name) for own, name in spellings.items() if re.fullmatch(r"[^\W\d]\w*", own)), has_rows)
+
+    def defining(self, definitions: Mapping[str, str]) -> "Vocabulary":
+        spelt = tuple((name, name) for name in definitions if name not in dict(self.spellings))
+        known = {dict(self.spellings).get(name, name): text for name, text in definitions.items()}
+        return Vocabulary(self.spellings + spelt, self.has_rows, tuple((dict(self.definitions) | known).items()))
 
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for _, name in self.spellings))
 
 
-def _plain(text: str) -> str:
+def plain_spelling(text: str) -> str:
     text = plain_characters(re.sub("(?<!log)(?<![ᵢ₀-₉])[ᵢ₀-₉]+", r"_\g<0>", text))
     text = "".join(_LETTERS.get(letter, letter) for letter in text)
     for pattern, replacement in REWRITES:
@@ -126,23 +138,9 @@ def _decoration(vocabulary: Vocabulary) -> str:
     return DECORATION if {"x", "i"}.isdisjoint(vocabulary.names) else ""
 
 
-def _last_side(text: str) -> str:
-    """What follows a label or a chain of working. An equals sign inside brackets, or after "if", is a condition."""
-    start, depth = 0, 0
-    for match in re.finditer(r"[()]|\b(?:if|for|when)\b|[<>!=]=|=", text):
-        depth += (match[0] == "(") - (match[0] == ")")
-        if match[0].isalpha() and not depth:
-            break
-        start = match.end() if match[0] == "=" and not depth else start
-    return text[start:]
-
-
-def tokens_of(typed: str, vocabulary: Vocabulary) -> list[Token]:
-    if len(typed) > limits.ANSWER_LENGTH:
-        raise Unreadable("it is too long")
-    if ERROR_CELL.fullmatch(typed):
-        raise Unreadable("a spreadsheet has put an error in its place")
-    text, words = _last_side(_plain(typed)), words_of(vocabulary)
+def tokens_of(text: str, vocabulary: Vocabulary) -> list[Token]:
+    """Of one formula, in plain spelling."""
+    words = words_of(vocabulary)
     if not re.search(r"(?i)min|max|clip|pow|where|if|for|when|log *\([^()]*[a-z][^()]*,", text):
         text = re.sub(r"(?<=\d)\(?,\)?(?=\d)", ".", text)  # a decimal comma
     spelt = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
@@ -200,5 +198,7 @@ def grammar(vocabulary: Vocabulary) -> str:
         "rewrites": REWRITES,
         "decoration": _decoration(vocabulary),
         "restating": RESTATING,
+        "defining": DEFINING,
+        "definitions": dict(vocabulary.definitions),
     }
     return json.dumps(rules, ensure_ascii=False, separators=(",", ":"))

@@ -3,18 +3,21 @@
 templates/scripts/formula.js does the same in the browser; tests/typed_formulas.tsv holds both to the same cases.
 """
 
+import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache, reduce
 from itertools import product
 from typing import Any
 
 from quizgen import limits
-from quizgen.algebra.terms import COMPARISONS, COUNT, PI, Term, op
+from quizgen.algebra.terms import COMPARISONS, COUNT, PI, Term, names_in, op, substitute, walk
 from quizgen.boosting.exact import ONE, Q
 
 from .arithmetic import Unreadable
-from .formula_words import FUNCTION, NAME, NUMBER, Token, Vocabulary, tokens_of
+from .chains import split
+from .formula_words import DEFINING, FUNCTION, NAME, NUMBER, Token, Vocabulary, plain_spelling, tokens_of
+from .spelling import ERROR_CELL
 
 _BRACKETS = "its brackets do not match"
 _ARGUMENTS = {"log": (1, 2), "min": range(2, 9), "max": range(2, 9), "where": (3,), "clip": (3,), "pow": (2,)}
@@ -23,6 +26,9 @@ _REWRITTEN: dict[str, Any] = {
     "clip": lambda x, low, high: op("max", low, op("min", high, x)),
     "pow": lambda x, n: op("^", x, n),
     "sech": lambda x: op("/", 1, op("cosh", x)),
+    "relu": lambda x: op("max", 0, x),
+    "logit": lambda p: op("ln", op("/", p, op("-", 1, p))),
+    "artanh": lambda x: op("/", op("ln", op("/", op("+", 1, x), op("-", 1, x))), 2),
     "indicator": lambda test: test,
 }
 _END = Token("", "", True)
@@ -31,8 +37,46 @@ _END = Token("", "", True)
 @lru_cache(maxsize=4096)
 def read_formula(text: str, vocabulary: Vocabulary) -> list[Term]:
     """Every honest reading, the likeliest first: 1/2y is y/2, or else 1/(2y). Raises Unreadable."""
+    if len(text) > limits.ANSWER_LENGTH:
+        raise Unreadable("it is too long")
+    if ERROR_CELL.fullmatch(text):
+        raise Unreadable("a spreadsheet has put an error in its place")
+    main, *pieces = split(plain_spelling(text), DEFINING)
+    own = {name.strip(): formula for name, _, formula in (piece.partition("=") for piece in pieces)}
+    wider = vocabulary.defining(own)
+    *earlier, last = _sides(main)
+    terms = _readings(last, wider)
+    # In "(y - F)^3 = -8", the number only shows the formula at work.
+    if earlier and not names_in(terms[0]):
+        with suppress(Unreadable):
+            terms = [term for term in _readings(earlier[-1], wider) if names_in(term)] + terms
+    if any(dict(wider.spellings)[name] not in names_in(terms[0]) for name in own):
+        raise Unreadable("it gives more than one answer")
+    # The student's own definitions may use the sheet's.
+    for names in (dict(wider.definitions).items() - vocabulary.definitions, vocabulary.definitions):
+        meanings = {name: _readings(formula, vocabulary)[0] for name, formula in names}
+        terms = [substitute(term, meanings) for term in terms]
+        if any(len(list(walk(term))) > 2 * limits.FORMULA_WORDS for term in terms):
+            raise Unreadable("it is too long")
+    return list(dict.fromkeys(terms))
+
+
+def _readings(text: str, vocabulary: Vocabulary) -> list[Term]:
     tokens = tokens_of(text, vocabulary)
-    return list(dict.fromkeys(_Parser(tokens, *ways).whole() for ways in product((False, True), repeat=2)))
+    return [_Parser(tokens, *ways).whole() for ways in product((False, True), repeat=2)]
+
+
+def _sides(text: str) -> list[str]:
+    """The links of a label or a chain of working. An equals sign inside brackets, or after "if", is a condition."""
+    sides, start, depth = [], 0, 0
+    for match in re.finditer(r"[()]|\b(?:if|for|when)\b|[<>!=]=|=", text):
+        depth += (match[0] == "(") - (match[0] == ")")
+        if match[0].isalpha() and not depth:
+            break
+        if match[0] == "=" and not depth:
+            sides.append(text[start : match.start()])
+            start = match.end()
+    return [*sides, text[start:]]
 
 
 class _Parser:

@@ -15,6 +15,7 @@ from quizgen.errors import InputError, excerpt
 from quizgen.steps.notation import BREAK
 from quizgen.steps.notation import literal_markdown as literal_markdown
 
+_GROUPS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
 _HOLE = "\ue000"  # stands for a formula while the Markdown around it is converted
 _CONVERTER = LatexToMathML(fancy_error=False)
 _UPRIGHT = re.compile(r"<mi>(?![A-Za-zα-μξ-ωϑϕϵ]</mi>)")  # ν too, since slanted it is a v in many text fonts
@@ -81,7 +82,7 @@ def standalone_pieces(tex: str) -> list[str]:
     pending = ""
     for piece in tex.split(BREAK):
         pending += piece
-        if pending.count("{") == pending.count("}") and pending.count(r"\left") == pending.count(r"\right"):
+        if all(pending.count(opening) == pending.count(closing) for opening, closing in _GROUPS):
             # An empty group keeps the spacing of an operator that starts a piece.
             lead = "" if not pieces else "{}" if pending.startswith(("=", "+", r"\approx")) else r"\,"
             pieces.append(lead + pending)

@@ -28,7 +28,7 @@ CHOICES = {
     "alpha": ("half", "full"),
     "criterion": ("error", "gini"),
     "class_hessian": ("plain", "scaled", "doubled"),
-    "leaves": ("newton", "exact"),
+    "leaves": ("usual", "exact", "newton"),
 }
 
 
@@ -50,7 +50,7 @@ class Convention(NamedTuple):
     q: Q = HALF
     class_hessian: str = "plain"
     power: Q = ONE + HALF
-    leaves: str = "newton"
+    leaves: str = "usual"
     # The rest are no settings, and hold only while a step is worked.
     constants: tuple[tuple[str, Any], ...] = ()  # the drawn values that a loss's formula uses
     own_slope: Term | None = None  # a student's formula for the negative gradient, to be used in place of the true one

@@ -1,10 +1,13 @@
 """Mistakes under a loss that is given as a formula. Most break one rule of differentiation throughout."""
 
+import re
+from collections.abc import Callable
+
 from quizgen.algebra import derivatives as rules
 from quizgen.algebra.derivatives import derivative as differentiate
 from quizgen.algebra.losses import FormulaLoss, at_rows, newton_step
 from quizgen.algebra.terms import Term
-from quizgen.boosting.exact import Numbers, Q, Vector, mean, quantile
+from quizgen.boosting.exact import ONE, Numbers, Q, Vector, mean, quantile
 
 from .convention import Convention
 from .gradients import derivative, hessian, negative_gradient
@@ -86,3 +89,25 @@ for _name, _leaf, _reason in (
     ),
 ):
     leaf_mistake(_name, FORMULA, _leaf, _reason, often_right=True)
+
+
+def _with_natural_logs(c: Convention) -> Convention:
+    return c._replace(loss=re.sub(r"log(?:_?\{?\d+\}?|[₀-₉]+)(?= *[(\\])", "ln", c.loss))
+
+
+def _without_constants(c: Convention) -> Convention:
+    return c._replace(delta=ONE, constants=tuple((name, ONE) for name, _ in c.constants))
+
+
+def _misread(target: Step, name: str, misread: Callable[[Convention], Convention], reason: str) -> None:
+    def value(c: Convention, *arguments: Numbers) -> Numbers | None:
+        return None if (other := misread(c)) == c else target(other, *arguments)
+
+    target.mistake(name, target.unless_right(value), reason, FORMULA)
+
+
+for _step in (start, negative_gradient, derivative, hessian):
+    _misread(
+        _step, "natural-log", _with_natural_logs, r"<value> takes the loss's logs to be $\ln$; use their own base."
+    )
+    _misread(_step, "dropped-constant", _without_constants, "<value> leaves out a constant that the loss holds.")

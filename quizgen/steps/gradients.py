@@ -199,7 +199,7 @@ hessian.mistake("score-for-mean", lambda c, y, F: F + y * 0, "<value> is $F$; th
 hessian.mistake(
     "reversed-sign",
     hessian.unless_right(lambda c, y, F: -hessian(c, y, F)),
-    "<value> differentiates the negative gradient; the Hessian differentiates the gradient, and is not negative.",
+    "<value> differentiates the negative gradient; the Hessian differentiates the gradient itself.",
 )
 hessian.mistake(
     "squared-gradient",

@@ -208,6 +208,8 @@ SUMMARIES = {
     "no-power-factor": "A power is lowered, but not multiplied by.",
     "no-product-rule": "A product or a quotient is differentiated factor by factor.",
     "differentiated-by-y": "The derivative is taken with respect to the response, not the score.",
+    "natural-log": "The natural log stands where the loss has a log to another base.",
+    "dropped-constant": "A constant of the loss is left out.",
     "base-ignored": "A log or a power to another base is differentiated as if the base were e.",
     "gradient-for-hessian": "The first derivative stands where the second belongs.",
     "mean-for-minimum": "A mean stands where the constant with the least loss belongs.",

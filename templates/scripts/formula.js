@@ -8,6 +8,9 @@ const formulas = (() => {
     clip: (x, low, high) => ["max", low, ["min", high, x]],
     pow: (x, n) => ["^", x, n],
     sech: (x) => ["/", 1, ["cosh", x]],
+    relu: (x) => ["max", 0, x],
+    logit: (p) => ["ln", ["/", p, ["-", 1, p]]],
+    artanh: (x) => ["/", ["ln", ["/", ["+", 1, x], ["-", 1, x]]], 2],
     indicator: (test) => test,
   };
   const BRACKETS = "Its brackets do not match";
@@ -17,26 +20,29 @@ const formulas = (() => {
     throw new Unreadable(cause);
   };
 
-  function lastSide(text) {
+  // Cut wherever a pattern matches outside brackets, up to any word that begins a condition.
+  function cut(text, pattern, stop) {
+    const pieces = [];
     let [start, depth] = [0, 0];
-    for (const { 0: sign, index } of text.matchAll(/[()]|\b(?:if|for|when)\b|[<>!=]=|=/g)) {
+    for (const { 0: sign, index } of text.matchAll(new RegExp(`[()]|${pattern}`, "g"))) {
       depth += (sign === "(") - (sign === ")");
-      if (/^[a-z]/.test(sign) && !depth) break;
-      if (sign === "=" && !depth) start = index + 1;
+      if (!depth && stop && /^[a-z]/.test(sign)) break;
+      if (depth || "()".includes(sign) || (stop && sign !== "=")) continue;
+      pieces.push(text.slice(start, index));
+      start = index + sign.length;
     }
-    return text.slice(start);
+    return [...pieces, text.slice(start)];
   }
 
   function plain(typed, { letters, rewrites }) {
     let text = [...plainCharacters(typed.replace(/(?<!log|[ᵢ₀-₉])[ᵢ₀-₉]+/g, "_$&"))].map((letter) => letters[letter] ?? letter).join("");
     for (const [pattern, by] of rewrites) text = text.replace(new RegExp(pattern, "g"), by.replace(/\\(\d)|\\(\\)/g, (_, group, sign) => sign ?? `$${group}`));
-    text = lastSide(plainSigns(text).replace(/\.$/, ""));
-    return /min|max|clip|pow|where|if|for|when|log *\([^()]*[a-z][^()]*,/i.test(text) ? text : text.replace(/(?<=\d)\(?,\)?(?=\d)/g, ".");
+    return plainSigns(text).replace(/\.$/, "");
   }
 
-  function tokenise(typed, grammar) {
-    if (typed.length > 500) refuse("It is too long");
-    const [text, words, tokens] = [plain(typed, grammar), new Map(Object.entries(grammar.words)), []];
+  function tokenise(text, grammar) {
+    if (!/min|max|clip|pow|where|if|for|when|log *\([^()]*[a-z][^()]*,/i.test(text)) text = text.replace(/(?<=\d)\(?,\)?(?=\d)/g, ".");
+    const [words, tokens] = [new Map(Object.entries(grammar.words)), []];
     const spelt = [...words.keys()].sort((a, b) => b.length - a.length).join("|");
     const pattern = new RegExp(`(\\s*)(?:((?:\\d+\\.?\\d*|\\.\\d+)(?:e[-+]?\\d+)?)|(<=|>=|!=|==?|[-+*/^()|,;<>_])|(${spelt}))`, "iy");
     const unknown = (at) => {
@@ -157,11 +163,43 @@ const formulas = (() => {
     return tokens.length ? refuse(next().kind === ")" ? BRACKETS : "It is not one formula") : term;
   }
 
+  function readings(text, grammar) {
+    const tokens = tokenise(text, grammar);
+    return [false, true].flatMap((tight) => [false, true].map((reach) => parse([...tokens], tight, reach)));
+  }
+
+  const leaves = (tree) => (Array.isArray(tree) ? tree.slice(1).flatMap(leaves) : [tree]);
+  const size = (tree) => (Array.isArray(tree) ? tree.slice(1).reduce((total, own) => total + size(own), 1) : 1);
+  const hasNames = (tree) => leaves(tree).some((own) => typeof own === "string");
+  const substitute = (tree, meanings) => (Array.isArray(tree) ? [tree[0], ...tree.slice(1).map((own) => substitute(own, meanings))] : (meanings.get(tree) ?? tree));
+
   // Every honest reading, the likeliest first; or none, and the cause.
   function read(typed, grammar) {
     try {
-      const tokens = tokenise(typed, grammar);
-      const trees = [false, true].flatMap((tight) => [false, true].map((reach) => parse([...tokens], tight, reach)));
+      if (typed.length > 500) refuse("It is too long");
+      const [main, ...pieces] = cut(plain(typed, grammar), grammar.defining);
+      const words = { ...grammar.words };
+      const own = pieces.map((piece) => {
+        const [, word, formula] = piece.match(/^\s*(\w+) *=(.*)$/s);
+        if (words[word]?.[0] !== "name" || (words[word][1] !== word && words[word][1].toLowerCase() === word)) words[word] = ["name", word];
+        words[word.toLowerCase()] ??= words[word];
+        return [words[word][1], formula];
+      });
+      const [last, earlier] = cut(main, "\\b(?:if|for|when)\\b|[<>!=]=|=", true).reverse();
+      let trees = readings(last, { ...grammar, words });
+      if (earlier !== undefined && !hasNames(trees[0])) {
+        try {
+          trees = [...readings(earlier, { ...grammar, words }).filter(hasNames), ...trees];
+        } catch (error) {
+          if (!(error instanceof Unreadable)) throw error;
+        }
+      }
+      if (own.some(([name]) => !leaves(trees[0]).includes(name))) refuse("It gives more than one answer");
+      for (const definitions of [own, Object.entries(grammar.definitions)]) {
+        const meanings = new Map(definitions.map(([name, formula]) => [name, readings(formula, grammar)[0]]));
+        trees = trees.map((tree) => substitute(tree, meanings));
+        if (trees.some((tree) => size(tree) > 300)) refuse("It is too long");
+      }
       return { trees: [...new Map(trees.map((tree) => [JSON.stringify(tree), tree])).values()] };
     } catch (error) {
       if (error instanceof Unreadable) return { trees: [], cause: error.message, restated: error.message === RESTATED };

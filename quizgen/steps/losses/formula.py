@@ -12,7 +12,7 @@ from quizgen.algebra.losses import FormulaLoss, at_rows
 from quizgen.algebra.printing import as_tex
 from quizgen.algebra.terms import SWITCHES, Term, names_in, op, substitute, uses
 from quizgen.algebra.tidying import tidy
-from quizgen.boosting.exact import HALF, Numbers, OutOfDomain, Q, Vector, rows, spread
+from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Vector, rows, spread
 from quizgen.errors import excerpt
 from quizgen.reading.arithmetic import Unreadable
 from quizgen.reading.formula_words import Vocabulary
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 FORMULA = "formula"  # what stands for any such loss among the names of losses
 _USUAL = {"y": "y", "F": "F", "delta": r"\delta", "q": "q"}
+_PAIRS = ((ZERO, ONE), (-ONE, ONE), (Q(2), Q(3)), (Q(1, 4), Q(3, 4)))  # of labels, counts and shares
 _CORNERS = {"zero": "as 0", "positive": "from just below that $F$", "negative": "from just above that $F$"}
 
 
@@ -34,6 +35,7 @@ class Definition(NamedTuple):
     term: Term
     symbols: dict[str, str]  # of y, F and each constant
     drawn: tuple[str, ...]  # the constants that a template draws
+    needs_newton: bool  # whether a leaf whose rows all have one label may have no minimum, as under log loss
 
 
 def with_names(text: str, symbols: Mapping[str, str]) -> str:
@@ -63,13 +65,14 @@ def definition(setting: str) -> Definition:
     if is_constant:
         raise OutOfDomain(f"the loss '{excerpt(text)}' does not depend on the score F")
     constants = [name for name in names_in(term) if name not in ("y", "F")]
-    if not any(
-        FormulaLoss(term, dict.fromkeys(constants, own), False).has_minimum() for own in (HALF, 3 * HALF, 5 * HALF)
-    ):
+    trials = [FormulaLoss(term, dict.fromkeys(constants, own), False) for own in (HALF, 3 * HALF, 5 * HALF)]
+    if not (trial := next((own for own in trials if any(map(own.has_minimum, _PAIRS))), None)):
         raise OutOfDomain(
             f"the loss '{excerpt(text)}' has no minimum in F, so boosting has nothing to start from or to approach"
         )
-    return Definition(term, {name: (_USUAL | drawn)[name] for name in ("y", "F", *constants)}, tuple(drawn))
+    symbols = {name: (_USUAL | drawn)[name] for name in ("y", "F", *constants)}
+    needs_newton = not trial.has_branches and any(trial.has_minimum((label,)) is False for label in (ZERO, ONE))
+    return Definition(term, symbols, tuple(drawn), needs_newton)
 
 
 def looks_like_formula(setting: object) -> bool:
@@ -88,10 +91,16 @@ class FormulaWording(Wording):
     is_familiar = False
 
     def build(self) -> FormulaLoss:
-        self.term, self.symbols, _ = definition(self.c.loss)
+        self.definition = definition(self.c.loss)
+        self.term, self.symbols = self.definition[:2]
         values = {"delta": self.c.delta, "q": self.c.q} | dict(self.c.constants)
         self.constants = {name: values[name] for name in self.symbols if name in values}
-        self.own = FormulaLoss(self.term, self.constants, self.c.leaves == "newton", self.c.at_zero)
+        self.own = FormulaLoss(
+            self.term,
+            self.constants,
+            self.c.leaves == "newton" or (self.c.leaves == "usual" and self.definition.needs_newton),
+            self.c.at_zero,
+        )
         self.takes_newton_step = self.own.newton
         return self.own
 
@@ -109,7 +118,11 @@ class FormulaWording(Wording):
         return "A leaf's value is the constant that, added to its rows' predictions, minimises their loss."
 
     def order_sentence(self) -> str:
-        return "Where a whole range of constants is best, take its midpoint." if self.own.has_branches else ""
+        return (
+            "Where a whole range of constants is best, take its midpoint, or its only end."
+            if self.own.has_branches
+            else ""
+        )
 
     def corner_sentence(self) -> str:
         return f"At any corner of the loss, take the slope {_CORNERS[self.c.at_zero]}." if self.own.has_branches else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, mean, rows, sigmoid
 from quizgen.boosting.losses import LogLoss, Poisson, likelihood
@@ -28,6 +28,7 @@ class LinkedWording(Wording):
     has_link = takes_newton_step = True
     fitted: str  # the slot that `introduce_slope` fills
     fitted_sentence: str
+    link_formula: ClassVar = {"mu": "exp({})"}
     hessian_pattern: str
 
     def leaf_sentence(self) -> str:
@@ -57,6 +58,7 @@ class LinkedWording(Wording):
 
 class LogWording(LinkedWording):
     fitted = "<p>"
+    link_formula: ClassVar = {"p": "sigmoid({})"}
     hessian_pattern = r"<p> \cdot (1 - <p>)"
     fitted_sentence = "The probability ${fitted} = 1/(1 + e^{{-{score}}})$ is {value}."
 

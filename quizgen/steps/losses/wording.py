@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from quizgen.boosting.exact import ONE, Numbers, Q, Vector
 from quizgen.boosting.losses import Loss
@@ -40,6 +40,7 @@ class Wording(ABC):
     has_link = False  # whether a score must be turned into a probability or a count to be compared with y
     can_be_negative = False
     settings: tuple[str, ...] = ()  # the numbers of the convention that its formula holds
+    link_formula: ClassVar[dict[str, str]] = {}  # the name of what a score stands for, and its formula in the score
     is_familiar = True  # whether the usual rules of thumb hold, such as that a Hessian is never negative
     takes_newton_step = False  # in a leaf
 
