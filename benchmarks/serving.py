@@ -122,6 +122,13 @@ async def one_at_a_time(browsers: list[Browser]) -> None:
         await browser.hand_in()
 
 
+async def try_again(browsers: list[Browser]) -> list[float]:
+    for browser in browsers:
+        await browser.open()
+        browser.writer.close()
+    return [own.times["open"][-1] for own in browsers]
+
+
 def sitting(students: int) -> None:
     with served(students, 100) as (_, browsers, pid):
         asyncio.run(one_at_a_time(browsers))
@@ -129,11 +136,12 @@ def sitting(students: int) -> None:
         steps = {
             what: statistics.median(one for own in browsers for one in own.times[what]) for what in browsers[0].times
         }
+        again = statistics.median(asyncio.run(try_again(browsers[:20])))
         print(
             f"A sitting, in a set of {students:,}: median {statistics.median(totals):.1f} ms, mean "
             f"{statistics.mean(totals):.1f}, first {totals[0]:.0f};",
             *(f"{what} {1000 * seconds:.1f}," for what, seconds in steps.items()),
-            f"{peak(pid)}, {load_average()}",
+            f"new numbers {1000 * again:.1f}, {peak(pid)}, {load_average()}",
         )
 
 

@@ -40,7 +40,7 @@ ZIP_ENTRIES = 60_000
 VARIANTS = 1_000
 
 REQUEST_BYTES = 500_000
-BOX_LENGTH = 10_000  # of what a served page takes from one box
+PART_LENGTH = 10_000  # of what a served page takes for one part
 NOTE_LENGTH = 2_000  # of a query, a reply or a note in the console
 HAND_INS = 200  # by one student, to one served set
 QUERIES = 50  # likewise

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -127,7 +128,7 @@ def test_limits_hold_for_one_link_and_spare_its_neighbours():
     folder = a_set()
     with running(folder) as server:
         ada, bo, _ = students(folder)
-        assert ada.post(ada.link, {"1a": "1" * (limits.BOX_LENGTH + 1)}).status == 413
+        assert ada.post(ada.link, {"1a": "1" * (limits.PART_LENGTH + 1)}).status == 413
         assert ada.post(ada.link, {"other": "1" * limits.REQUEST_BYTES}).status == 413
         for body in (b"[" * 100_000, b"\xff", b'{"sheet": "1.0", "changes": {"9z": {"value": [], "bases": []}}}'):
             headers = {"content-type": "application/json"}
@@ -223,6 +224,15 @@ def test_nothing_is_acknowledged_before_it_is_flushed(monkeypatch):
         assert ada.save(sheet, {"1b": "1"}).status_code == 507
         monkeypatch.setattr(os, "fsync", fsync)
     assert [path.name for path in folder.glob("grades/ledger*")] == ["ledger.sqlite"]
+
+
+def test_work_is_not_acknowledged_into_a_folder_that_was_deleted():
+    folder, other = a_set(), a_set(title="Other")
+    with running(folder, other):
+        sheet = (ada := students(folder)[0]).open()
+        shutil.rmtree(folder / "grades")
+        assert ada.hand_in("rrr", sheet).status == 507
+        assert "Attempt 1" in students(other)[0].hand_in().text
 
 
 def test_a_backup_whose_ledger_is_the_newer_gives_no_attempt_back():

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from quizgen.authoring.template import load_problem
 from quizgen.engine.problem import Problem
 from quizgen.generator.dealing import Dealer
+from quizgen.generator.drawing import Drawer
 from quizgen.generator.rebuilding import rebuilt
-from quizgen.generator.separation import Screen
+from quizgen.generator.separation import Screen, screen_for
 from quizgen.generator.sheets import stream
 from quizgen.steps.convention import Convention
 from quizgen.store.issued import IssuedSet, store
@@ -23,6 +24,11 @@ class Redrawer:
         self.issued = issued
         self._screens: list[dict[Convention, Screen]] = [{} for _ in issued.problems]
         self._former: dict[int, Problem] = {}
+
+    def prepare(self) -> None:
+        """Make each problem's trial now, so that no student waits for it."""
+        for problem, screens in zip(self.issued.problems, self._screens):
+            screens |= {convention: screen_for(Drawer(problem), convention) for convention in problem.conventions}
 
     def draw(self, student: Student, number: int, earlier: Sequence[Redrawn]) -> Redrawn:
         """The problems of the student's sheet, with numbers that they have not had while any remain."""

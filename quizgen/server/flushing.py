@@ -5,39 +5,43 @@ SQLite would flush at each commit, on the one thread that serves everybody. A ru
 
 import asyncio
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from quizgen.store.desk import Unwritable
+
+_Failures = dict[Path, OSError]
 
 
 class Flusher:
     def __init__(self) -> None:
         self.unflushed: set[Path] = set()  # the databases add their logs to it
-        self._latest: asyncio.Task[None] | None = None
+        self._latest: asyncio.Task[_Failures] | None = None
         self._has_begun = True
 
-    async def flush(self) -> None:
-        """When it returns, all that had been written when it was called is on the disk."""
+    async def flush(self, folder: Path | None) -> None:
+        """When it returns, all that had been written in the folder is on the disk. Other folders may have failed."""
         if self.unflushed and self._has_begun:
             self._latest, self._has_begun = asyncio.create_task(self._round(self._latest)), False
-        if self._latest and not self._latest.done():
-            await asyncio.shield(self._latest)
+        for log, error in (await asyncio.shield(self._latest)).items() if self._latest else ():
+            if log.parent == folder:
+                raise Unwritable(f"cannot be flushed: {error.strerror}", "Check the folder and the disk.", log)
 
-    async def _round(self, previous: asyncio.Task[None] | None) -> None:
-        if previous and not previous.done():
-            await asyncio.wait([previous])
+    async def _round(self, previous: asyncio.Task[_Failures] | None) -> _Failures:
+        if previous:
+            await previous
         logs, self._has_begun = list(self.unflushed), True
         self.unflushed.clear()
-        try:
-            await asyncio.to_thread(_flush, logs)
-        except OSError as error:
-            self.unflushed.update(logs)
-            raise Unwritable(f"cannot be flushed: {error.strerror}", "Check the disk.", logs[0].parent) from None
+        failures = await asyncio.to_thread(_flush, logs)
+        self.unflushed.update(failures)
+        return failures
 
 
-def _flush(logs: list[Path]) -> None:
+def _flush(logs: list[Path]) -> _Failures:
+    failures = {}
     for log in logs:
-        # A log that has gone was moved into its database, which SQLite flushes itself.
-        with suppress(FileNotFoundError), open(log, "rb+") as file:
-            os.fsync(file.fileno())
+        try:
+            with open(log, "rb+") as file:  # which fails if the folder has been deleted, as SQLite's writes do not
+                os.fsync(file.fileno())
+        except OSError as error:
+            failures[log] = error
+    return failures

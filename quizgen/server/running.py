@@ -46,7 +46,7 @@ async def _repeat(step: Callable[[], Awaitable[None]]) -> None:
 
 async def _tick(served: ServedSet) -> None:
     served.tick()
-    await served.flusher.flush()
+    await served.flusher.flush(None)
 
 
 def application(site: Site) -> Starlette:

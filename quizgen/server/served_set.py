@@ -63,12 +63,14 @@ class ServedSet:
             self.work.ledger.save()
         self.desk = Desk(self.target / DESK, flusher.unflushed)
         closing.callback(self.desk.close)
-        closing.callback(lambda: self.work.ledger.close())
+        closing.callback(lambda: self.work.ledger.file.close())
         self.sittings = Shelf(self.desk, SITTINGS, Sitting)
         self.links, self.staff = Links(self.desk, folder, address), Staff(self.desk)
         self._withheld = read_gradings(folder).withheld
         self._adopt(self.work)
         self._start_afresh()
+        if self.schedule.is_at_once or self.work.rules.minutes:
+            self.work.redrawer.prepare()
         self.notes = self.links.publish(issued.manifest.students)
 
     @property
@@ -91,7 +93,7 @@ class ServedSet:
         stamps = self._look()
         if self._is_settled(stamps) and stamps != self._stamps:
             self._reload(stamps)
-        if (version := self.work.ledger.version()) != self._version:
+        if (version := self.work.ledger.file.version()) != self._version:
             self._catch_up()
             self._version = version
 
@@ -123,7 +125,10 @@ class ServedSet:
     def _read_manifest(self) -> None:
         if (issued := IssuedSet.open(self.folder)).manifest.set != self.id:
             raise InputError("is now another set's", "Restart the server.", self.folder / MANIFEST)
-        self._adopt(ClassWork(self.folder, issued, self.target, self.work.files))
+        work = ClassWork(self.folder, issued, self.target, self.work.files)
+        if issued.manifest.problems == self.issued.manifest.problems:
+            work.redrawer = self.work.redrawer  # which has had its trials
+        self._adopt(work)
         self.publish_links()
 
     def _read_files(self) -> None:
@@ -148,9 +153,9 @@ class ServedSet:
         return "manifest" not in self.faults and "files" not in self.faults
 
     def _adopt(self, work: ClassWork) -> None:
-        work.ledger.keep_open(self.flusher.unflushed)
+        work.ledger.file.keep_open(self.flusher.unflushed)
         if work is not self.work:
-            self.work.ledger.close()
+            self.work.ledger.file.close()
         self.work, self._version = work, -1
         self.students = {student.id: student for student in work.issued.manifest.students}
         self.layouts = Layouts(work.issued.manifest.layouts)

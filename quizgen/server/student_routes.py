@@ -57,13 +57,14 @@ def _candidate(request: Request) -> tuple[Candidate, str]:
     site, token = site_of(request), request.path_params["token"]
     if not (found := site.student(token)):
         raise _unknown_link(request)
+    request.scope[web.WRITES_TO] = found[0].target
     return Candidate(*found), site.path(f"/s/{token}")
 
 
 def _boxes(values: Iterable[str]) -> list[str]:
     boxes = list(map(web.tidy, values))
-    if len(boxes) > limits.VECTOR_LENGTH**2 or any(len(own) > limits.BOX_LENGTH for own in boxes):
-        raise Refusal(413, "Too long", f"That was not saved, as an answer has over {limits.BOX_LENGTH:,} characters.")
+    if len(";".join(boxes)) > limits.PART_LENGTH:
+        raise Refusal(413, "Too long", f"That was not saved, as an answer has over {limits.PART_LENGTH:,} characters.")
     return boxes if any(boxes) else []
 
 

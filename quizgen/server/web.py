@@ -20,6 +20,7 @@ from .served_set import log
 
 Handler = Callable[[Request], Awaitable[Response]]
 LAYOUTS = Layouts()
+WRITES_TO = "quizgen.writes_to"  # in a request's scope: the folder that must be flushed for it to succeed
 _HEADERS = {
     "cache-control": "no-store",
     "referrer-policy": "no-referrer",
@@ -131,7 +132,7 @@ def guarded(handler: Handler) -> Handler:
     async def respond(request: Request) -> Response:
         try:
             response = await handler(request)
-            await request.app.state.site.flusher.flush()
+            await request.app.state.site.flusher.flush(request.scope.get(WRITES_TO))
         except (Refusal, Unwritable) as error:
             refusal = error if isinstance(error, Refusal) else unwritable(error)
             why, status = refusal.why, refusal.status

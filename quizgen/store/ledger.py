@@ -1,24 +1,20 @@
 """grades/ledger.sqlite: everything that was handed in, and what was later decided about it. No row ever changes."""
 
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from quizgen.errors import InputError, Place
+from quizgen.errors import Place
 from quizgen.files.keeping import digest
 
 from .decisions import Decision
-from .desk import check_format, database_faults, note_change, use_log
+from .ledger_file import LedgerFile
 from .manifest import Item
 from .markings import Marking
 
 LEDGER = "ledger.sqlite"
-FORMAT = 1
 # Whose clock gave a time.
 STUDENT, TABLE, PLATFORM, SERVER = "student", "table", "platform", "server"
 # What an event says of an entry. The first three are also an entry's states.
@@ -29,16 +25,6 @@ FOUND = "found"  # it was read again, from another file
 DAY_FIRST = "day-first"  # a later copy of its table showed how the dates are written
 OVERRIDDEN = "overridden"  # of an override, not an entry: which entries there were when it was made
 MARKED = "marked"  # of a written answer, not an entry: what a person decided
-
-_WAIT = 60  # seconds for another writer, whose transactions are all short
-_SERVER_WAIT = 5  # since every other request waits too
-_TABLES = {
-    "entries": "key TEXT NOT NULL UNIQUE, student TEXT NOT NULL, content TEXT NOT NULL",
-    "events": "content TEXT NOT NULL",
-    "decisions": "content TEXT NOT NULL",
-    "owner": "set_id TEXT NOT NULL",
-}
-_Row = TypeVar("_Row")
 
 
 class Claim(msgspec.Struct, omit_defaults=True, gc=False):
@@ -146,28 +132,20 @@ class Ledger:
         self.batch = 1
         self._unsaved_entries: list[Entry] = []
         self._unsaved_events: list[Event] = []
-        self._read_to = dict.fromkeys(_TABLES, 0)
-        self._kept_open: sqlite3.Connection | None = None
-        self._unflushed: set[Path] | None = None
+        self._read_to = dict.fromkeys(("entries", "events", "decisions"), 0)
+        self.file = LedgerFile(self.path, set_id)
         self.catch_up()
 
     def catch_up(self) -> set[str]:
         """Take in the rows that have been written since the last look. Returns whom they are about."""
         if not self.path.exists():
             return set()
-        with self._transaction("DEFERRED") as database:
-            tables = self._tables(database)
-            read_to = dict(self._read_to)
-
-            def rows(table: str, model: type[_Row]) -> list[_Row]:
-                query = f"SELECT number, content FROM {table} WHERE number > ? ORDER BY number"
-                if not (found := database.execute(query, (read_to[table],)).fetchall() if table in tables else []):
-                    return []
-                read_to[table] = found[-1][0]
-                return msgspec.json.decode(f"[{','.join(row for _, row in found)}]", type=list[model])  # type: ignore[valid-type]
-
-            entries, events, decisions = rows("entries", Entry), rows("events", Event), rows("decisions", Decision)
-        self._read_to = read_to
+        found = self.file.read(self._read_to)
+        with self.file.faults():
+            entries = msgspec.json.decode(_joined(found["entries"]), type=list[Entry])
+            events = msgspec.json.decode(_joined(found["events"]), type=list[Event])
+            decisions = msgspec.json.decode(_joined(found["decisions"]), type=list[Decision])
+        self._read_to |= {table: rows[-1][0] for table, rows in found.items() if rows}
         for entry in entries:
             self._hold(entry)
         for event in events:
@@ -214,7 +192,7 @@ class Ledger:
         return [entry for entry in self.entries.values() if entry.state == STANDS]
 
     def save(self) -> None:
-        """All or nothing, and on the disk when it returns."""
+        """All or nothing."""
         if self.path.exists() and not self._unsaved_entries and not self._unsaved_events:
             return
         self.write(self._unsaved_entries, self._unsaved_events)
@@ -224,31 +202,13 @@ class Ledger:
         self, entries: Sequence[Entry] = (), events: Sequence[Event] = (), decisions: Sequence[Decision] = ()
     ) -> None:
         """Straight to the file. The rows show here only after `catch_up`, so never if this fails."""
-        rows = [(own.key, own.student, _text(self._stamped(own))) for own in entries]
-        with self._transaction("IMMEDIATE") as database:
-            self._set_up(database)
-            database.executemany("INSERT OR IGNORE INTO entries VALUES (NULL, ?, ?, ?)", rows)
-            for table, added in (("events", events), ("decisions", decisions)):
-                database.executemany(f"INSERT INTO {table} VALUES (NULL, ?)", [(_text(own),) for own in added])
-        note_change(self.path, self._unflushed)
-
-    def keep_open(self, unflushed: set[Path]) -> None:
-        """For a server, which looks and writes often, and flushes the paths in `unflushed` itself."""
-        with self._faults():
-            self._kept_open, self._unflushed = self._connect(_SERVER_WAIT), unflushed
-            use_log(self._kept_open, flushes_itself=False)
-
-    def version(self) -> int:
-        """While it is kept open, this changes whenever another process has written."""
-        with self._faults():
-            return self._kept_open.execute("PRAGMA data_version").fetchone()[0] if self._kept_open else 0
-
-    def close(self) -> None:
-        """The last to close it leaves one whole file again."""
-        if self._kept_open:
-            with closing(self._kept_open), suppress(sqlite3.Error):
-                self._kept_open.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
-            self._kept_open = None
+        self.file.add(
+            {
+                "entries": [(own.key, own.student, _text(self._stamped(own))) for own in entries],
+                "events": [(_text(own),) for own in events],
+                "decisions": [(_text(own),) for own in decisions],
+            }
+        )
 
     def _apply(self, event: Event) -> None:
         if event.kind == OVERRIDDEN:
@@ -269,42 +229,9 @@ class Ledger:
         entry.merged |= event.kind == MERGED
         entry.vouched |= event.kind == VOUCHED
 
-    def _tables(self, database: sqlite3.Connection) -> set[str]:
-        """Those that are there so far."""
-        if not check_format(database, FORMAT, self.path):
-            return set()
-        if database.execute("SELECT set_id FROM owner").fetchone() != (self.set,):
-            raise InputError("holds the grades of another set", "Choose another folder with --out.", self.path.parent)
-        return {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
 
-    def _set_up(self, database: sqlite3.Connection) -> None:
-        there = self._tables(database)
-        for table in [table for table in _TABLES if table not in there]:
-            database.execute(f"CREATE TABLE {table} (number INTEGER PRIMARY KEY, {_TABLES[table]})")
-            for change in ("UPDATE", "DELETE"):
-                database.execute(
-                    f"CREATE TRIGGER no_{change}_{table} BEFORE {change} ON {table} "
-                    "BEGIN SELECT RAISE(ABORT, 'the ledger is only added to'); END"
-                )
-        if not there:
-            database.execute("CREATE INDEX by_student ON entries (student)")
-            database.execute("INSERT INTO owner VALUES (NULL, ?)", (self.set,))
-            database.execute(f"PRAGMA user_version = {FORMAT}")
-
-    def _connect(self, wait: float = _WAIT) -> sqlite3.Connection:
-        return sqlite3.connect(self.path, timeout=wait, isolation_level=None, check_same_thread=False)
-
-    def _faults(self) -> AbstractContextManager[None]:
-        mend = "Restore it from a backup, or move its folder aside and grade every submission again."
-        return database_faults(self.path, mend)
-
-    @contextmanager
-    def _transaction(self, kind: str) -> Iterator[sqlite3.Connection]:
-        """But for a server, SQLite's usual journal is kept, since it leaves one whole file between transactions."""
-        kept = self._kept_open
-        with self._faults(), nullcontext(kept) if kept else closing(self._connect()) as database, database:
-            database.execute(f"BEGIN {kind}")
-            yield database
+def _joined(rows: list[tuple[int, str]]) -> str:
+    return f"[{','.join(content for _, content in rows)}]"
 
 
 def _text(row: msgspec.Struct) -> str:

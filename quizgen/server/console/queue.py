@@ -148,7 +148,7 @@ def _marking(visit: Visit, task: Task) -> list[Event]:
 
 def _ruling(visit: Visit, task: Task, has_marking: bool) -> list[Decision]:
     served, version = visit.served, task.attempt.version
-    reading, points = visit.form.text("reading", limits.BOX_LENGTH), visit.form.text("points")
+    reading, points = visit.form.text("reading", limits.PART_LENGTH), visit.form.text("points")
     about, value, note = version.answer_id(task.part), "", visit.form.text("note")
     if not reading and not points:
         # Ticks would not show under points that were given earlier.

@@ -43,6 +43,7 @@ class Visit:
         if for_instructors and not member.is_instructor:
             raise Refusal(403, "For instructors", "Only an instructor of this set can do that.")
         self.served, self.member, self.error = served, member, ""
+        request.scope[web.WRITES_TO] = served.target
         served.refresh()
 
     def path(self, rest: str = "", **query: str) -> str:

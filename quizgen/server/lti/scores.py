@@ -1,5 +1,6 @@
 """Sending scores. What is due follows from the ledger and what was last sent, so a restart can lose none."""
 
+import asyncio
 from datetime import timedelta
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ UNRELEASED, NO_SCORE, OUTDATED = "not released", "no score", "sent earlier, and 
 TROUBLED = FAILED, OUTDATED
 _MEDIA = "application/vnd.ims.lis.{}+json"
 _SPACING = timedelta(seconds=1.5)  # Moodle wants each of a student's scores in a later whole second
+_LOOKED_AT_A_SECOND = 2_000  # accounts, so that a large class does not keep the server busy
 _LONGEST_WAIT = 3600  # seconds
 
 
@@ -67,6 +69,7 @@ async def send_due(tool: Tool, served: ServedSet) -> None:
     roll, unreachable = tool.rolls[served.id], dict[str, PlatformFault]()
     if not served.schedule.at(times.now()).marks:
         return
+    await asyncio.sleep(len(roll.accounts) / _LOOKED_AT_A_SECOND)
     for who in await _unsent(roll):
         account = roll.accounts[who]
         try:
@@ -119,7 +122,7 @@ async def _send(tool: Tool, roll: Roll, who: str) -> None:
             score["submission"] = {"submittedAt": moments(entry)[0].isoformat(timespec="milliseconds")}
     column = urlsplit(account.column or course.column)
     url = column._replace(path=f"{column.path.rstrip('/')}/scores").geturl()  # Moodle's has a query
-    await served.flusher.flush()
+    await served.flusher.flush(served.target)
     await service(tool, course.platform, SCORE_SCOPE, url, _MEDIA.format("v1.score"), score)
     roll.accounts[who] = replace(roll.accounts[who], sent=stamp, tries=0, next_try=times.now() + _SPACING, error="")
 
