@@ -250,7 +250,8 @@ def test_commands_work_beside_the_server():
     folder = a_set("attempts: 1\n")
     with running(folder):
         ada, bo, _ = students(folder)
-        ada.hand_in("rrr")
+        sheet = ada.open()
+        assert ada.hand_in("rrr", sheet).text == ada.hand_in("rrr", sheet).text  # a double click on her only attempt
         old = bo.open()
         quizgen.reissue(folder, "s2")
         quizgen.add_students(folder, "s4")
