@@ -107,6 +107,7 @@ def test_the_later_of_console_and_file_holds_and_no_file_is_rewritten():
         tam.do("/student/extension", student="s2", due="2027-02-10 10:00")
         staff.do("/release/override", part="1c", points="full")
         assert "due at 2027-02-10 10:00" in bo.open().text
+        assert "10:00 UTC on 2027-02-10" in quizgen.send(folder, "links").letters[1].body
         assert staff.page().text.count("the change that Tam made in the console is newer") == 2
         assert "disagree on total for s1" in " ".join(quizgen.grade(folder).notes)
         assert scores(folder) == {"s1": (2, "graded"), "s2": (2, "graded"), "s3": (None, "missing")}

@@ -11,13 +11,14 @@ from quizgen.intake.matching import Directory
 from quizgen.intake.own_tables import read_own_table
 from quizgen.mail.letters import Letter, content_digest, is_address
 from quizgen.renderer.layouts import Layouts
-from quizgen.store.gradings import read_gradings
+from quizgen.store.desk import DESK
+from quizgen.store.gradings import GRADES, read_gradings
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Student
 from quizgen.store.rules import due_for, read_rules
 
 from .class_marks import current_standings, page_name
-from .class_work import graded_work
+from .class_work import ClassWork, graded_work
 from .common import AnyPath
 
 SUBJECTS = {
@@ -33,6 +34,8 @@ _Parcel = tuple[tuple[Path, ...], str]  # files, and a link
 def letters_of(folder: Path, issued: IssuedSet, kind: str, url: str | None, grades: AnyPath | None) -> list[Letter]:
     manifest, directory, rules = issued.manifest, Directory(issued.manifest.students), read_rules(folder)
     extensions, layouts = read_extensions(folder, directory, rules), Layouts(manifest.layouts)
+    if (folder / GRADES / DESK).exists():  # the console may have given others
+        extensions = ClassWork(folder, issued, folder / GRADES).extensions
     if kind == "feedback":
         parcels = _feedback(folder, issued, grades)
     elif kind == "links":
