@@ -91,6 +91,8 @@ def served(students: int, sitting: int) -> Iterator[tuple[Path, list[Browser], i
         folder = quizgen.generate("first-homework", Path(scratch, "hw"), students=students, seed="serving").folder
         (folder / "rules.yaml").write_text("timezone: UTC\ndue: 2099-01-01\nrelease: {marks: at-once}\n")
         typed = list(scripts(folder, sitting))
+        if hasattr(os, "sync"):
+            os.sync()  # or the server's first flushes would write out the whole class's pages
         command = [sys.executable, "-m", "quizgen", "serve", str(folder), "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
             try:

@@ -59,6 +59,7 @@ class Roll:
         self.students = {(own.issuer, own.user): who for who, own in self.accounts.items()}
         self.joining: dict[tuple[str, str], tuple[Course, Person]] = {}  # those who wait for a sheet
         self.reserved: set[str] = set()  # the ids of those whose sheets are being made
+        self.dealing: asyncio.Task[None] | None = None
         self.fetching: asyncio.Task[None] | None = None
         self.fault = ""  # from the last fetch of the class
 

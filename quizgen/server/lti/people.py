@@ -83,16 +83,20 @@ def _newcomer(roll: Roll, course: Course, person: Person, taken: set[str]) -> St
 
 async def enrol(roll: Roll, course: Course, people: Sequence[Person]) -> None:
     """Tie each to a student. When a whole class arrives at once, those who wait are dealt their sheets together."""
-    if not (
-        unknown := {
-            (course.issuer, own.user): (course, own) for own in people if (course.issuer, own.user) not in roll.students
-        }
-    ):
-        return
-    roll.joining |= unknown
+    accounts = {(course.issuer, own.user): (course, own) for own in people}
+    roll.joining |= {key: own for key, own in accounts.items() if key not in roll.students}
     _tie(roll, {})
-    if not roll.joining.keys() & unknown.keys():
-        return
+    for _ in range(2):  # the first batch may have begun without them
+        if accounts.keys() <= roll.students.keys():
+            return
+        if not roll.dealing or roll.dealing.done():
+            roll.dealing = asyncio.create_task(_deal(roll))
+        await asyncio.shield(roll.dealing)
+    if not accounts.keys() <= roll.students.keys():
+        raise InputError("a sheet could not be made", "Try again, and tell your instructor if it fails again.")
+
+
+async def _deal(roll: Roll) -> None:
     async with roll.served.amending:
         roll.served.refresh()
         _tie(roll, {})
@@ -105,8 +109,6 @@ async def enrol(roll: Roll, course: Course, people: Sequence[Person]) -> None:
                 _tie(roll, new)
             finally:
                 roll.reserved = set()
-    if any(key not in roll.students for key in unknown):
-        raise InputError("a sheet could not be made", "Try again, and tell your instructor if it fails again.")
 
 
 def _tie(roll: Roll, new: dict[tuple[str, str], Student]) -> None:
