@@ -48,6 +48,14 @@ def test_a_missing_number_goes_the_better_way(gap):
     assert found == {"feature": "x", "threshold": 1.5, "missing": "left", "left": -5, "right": 5}
 
 
+def test_the_stated_order_of_categories_is_the_one_that_is_used():
+    # Leaves of this loss would be medians, which put a before b. The mean signs put b before a.
+    write("t.csv", "kind,y\na,1\na,4\na,50\nb,4\nb,4.5\nb,4.5\nc,5\nc,60\nc,70\n")
+    text = quizgen.solve("t.csv", "y", loss="absolute", rounds=1, start="4.6")
+    assert "in order of their means" in text and "is in {b, a}" in text
+    assert "in order of the leaf weight" in quizgen.solve("t.csv", "y", method="xgboost", rounds=1)
+
+
 def test_missing_numbers_may_be_split_from_all_the_rest():
     assert tree("x,y\n1,0\n2,2\n,10\n") == {"feature": "x", "categories": [], "missing": "left", "left": 6, "right": -3}
 

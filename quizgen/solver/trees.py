@@ -75,9 +75,8 @@ def tree_steps(narrator: Narrator, plan: Plan, done: loop.Round, show_leaf: Show
     def leaf_values(writer: Writer) -> None:
         for path, value in leaves(done.tree):
             rows = members(data.X, path)
-            writer.say(
-                f"The leaf for {describe(writer, path, narrator.names)} holds {row_numbers(rows)}, and sums over them:"
-            )
+            leaf = f"The leaf where {describe(writer, path, narrator.names)}" if path else "The only leaf"
+            writer.say(f"{leaf} holds {row_numbers(rows)}. Its sums are over those rows.")
             if not plan.second_order:
                 show_leaf(writer, rows, value)
                 continue

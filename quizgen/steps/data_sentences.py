@@ -10,6 +10,10 @@ from .convention import Convention
 
 LOG_LINKED = ("poisson", "gamma", "tweedie")
 _POISSON_LOSS = r"The Poisson loss of one row is $\ell = \mu - y \ln \mu$."
+_IN_ORDER = (
+    "Categories are put in order of {}, and the candidate splits are the cuts in that order, with the lower values on "
+    "the left; of equally good cuts, take the first. A missing category is one more category."
+)
 _NEWTON = r"\sum (y_k - p_k) / \sum p_k (1 - p_k)"
 
 
@@ -70,11 +74,9 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
     "class-vote": r"A class's vote is the sum of $\alpha$ over the classifiers that predict it, and the most wins.",
     "either-way": "A stump tests one feature, and predicts $+1$ on one side and $-1$ on the other, whichever way round "
     "gives the smaller weighted error.",
-    "categories": "Categories are put in order of the leaf value that each would get alone, and the candidate splits "
-    "are the cuts in that order, with the lower values on the left; of equally good cuts, take the first. A missing "
-    "category is one more category.",
-    "label-order": "Categories are put in order of their weighted mean label, and the candidate splits are the cuts in "
-    "that order. A missing category is one more category.",
+    "categories": _IN_ORDER.format("the leaf weight that each would get alone"),
+    "mean-order": _IN_ORDER.format("their means of what the tree is fitted to"),
+    "label-order": _IN_ORDER.format("their weighted mean labels"),
     "single-categories": "A candidate split on categories sends one of them left, and the rest right.",
     "category-order": "Categories are put in rising order of their weights. The candidate splits are the cuts in that "
     "order, with the lower weights on the left, and the one with the highest gain is taken.",
@@ -120,7 +122,8 @@ def for_data(topics: tuple[str, ...], X: Vector) -> tuple[str, ...]:
     """The same topics for these features, less those on thresholds where there is none, and with any that they need."""
     kinds = [has_categories(x) for x in columns(X)]
     dropped = {"split", "boundary"} if all(kinds) else set()
-    wanted = next((topic for topic in topics if topic in _ON_CATEGORIES), "categories")
+    usual = "mean-order" if "least-squares" in topics else "categories"
+    wanted = next((topic for topic in topics if topic in _ON_CATEGORIES), usual)
     added = []
     if "split" in topics:
         added += [wanted] * any(text and len(set(x)) > 2 for text, x in zip(kinds, columns(X)))

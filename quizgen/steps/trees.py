@@ -68,7 +68,7 @@ def show_searches(
     names = feature_names(w, X)
     for search in searches:
         if search.cuts:
-            w.say(f"Among the rows with {describe(w, search.path, names)}:" if search.path else "At the root:")
+            w.say(f"Among the rows where {describe(w, search.path, names)}:" if search.path else "At the root:")
             show_cuts(w, search.cuts, search.best, table(members(X, search.path)), names)
             if show_best and search.best:
                 show_best(search.best[0], names[search.best[0].feature])
