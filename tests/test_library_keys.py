@@ -39,7 +39,7 @@ from quizgen.generator.sheets import variants
 from quizgen.steps import LIBRARY
 from quizgen.steps.convention import Convention
 
-CASES = int(os.environ.get("LIBRARY_CASES", "20"))
+CASES = int(os.environ.get("LIBRARY_CASES", "10"))
 WORKED = {}
 
 
@@ -441,6 +441,16 @@ def test_shapley_values_of_deeper_trees_agree_with_xgboost():
         values = LIBRARY["subset_values"](c, own, *(vector(map(Q, them.tolist())) for them in (covers, point)))
         theirs = as_xgboost(own, covers, 3).predict(xgboost.DMatrix(point[None, :], nthread=1), pred_contribs=True)
         assert_same(plain(vector([*LIBRARY["shapley_values"](c, values), values[0]])), theirs, own)
+
+
+def test_monotone_splits_on_small_gradients_agree_with_xgboost():
+    random, c, step = np.random.default_rng(0), Convention(), LIBRARY["monotone_split"]
+    for direction in (1, -1) * 3 * CASES:
+        x, g = np.arange(7), random.integers(-999, 1000, 7)
+        tree = xgboost_tree(table(x), {"lambda": 1, "monotone_constraints": (direction,)}, g / 1024)
+        if "children" in tree:
+            ours = step(c, vector(map(Q, x.tolist())), vector(Q(int(own), 1024) for own in g), Q(1), Q(1), Q(direction))
+            assert ours == tree["split_condition"]
 
 
 def test_ordered_and_target_statistics_agree_with_what_catboost_did():

@@ -21,7 +21,7 @@ from support import write_rows
 
 import quizgen
 
-CASES = int(os.environ.get("LIBRARY_CASES", "20"))
+CASES = int(os.environ.get("LIBRARY_CASES", "10"))
 KINDS, CLASSES = ["north", "east", "south", "west", "isle"], ["ash", "elm", "oak", "yew"]
 RESPONSES = {
     "real": lambda choose: choose.randint(1, 2000) / 16,

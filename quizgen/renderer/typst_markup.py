@@ -134,7 +134,8 @@ def _math(element: Element) -> str:
         base = f"scripts({parts[0]})" if tag.startswith("msu") and element[0].tag == "mo" else parts[0]
         return f"attach({base}, {', '.join(f'{side}: {part}' for side, part in zip(_SCRIPTS[tag], parts[1:]))})"
     if tag == "mtable":
-        return f"mat(delim: #none, column-gap: #0.9em, {'; '.join(', '.join(_math(cell) or quoted('') for cell in row) for row in element)})"
+        cells = "; ".join(", ".join(_math(cell) or quoted("") for cell in row) for row in element)
+        return f"mat(delim: #none, column-gap: #0.9em, {cells})"
     if tag == "mroot":
         return f"root({parts[1]}, {parts[0]})"
     if tag == "mspace":
