@@ -25,9 +25,7 @@ def bounded(value: Any) -> Any:
     if isinstance(value, Vector):
         if not 0 < len(value) <= limits.VECTOR_LENGTH:
             raise bad_length(len(value))
-        if value.ndim > 1:
-            _check_matrix(value)
-        for item in rows(value):
+        for item in value.tolist() if value.ndim == 1 else _entries(value):
             if isinstance(item, Q):
                 if not (_SMALLEST < item.numerator < LARGEST and item.denominator < LARGEST):
                     bounded(item)
@@ -45,11 +43,13 @@ def bounded(value: Any) -> Any:
     return value
 
 
-def _check_matrix(value: Vector) -> None:
+def _entries(value: Vector) -> list[Any]:
+    """Of a matrix that is within the limits."""
     if not 0 < value.shape[1] <= limits.VECTOR_LENGTH:
         raise bad_length(value.shape[1])
     if value.size > limits.MATRIX_CELLS:
         raise TooLarge(f"a matrix has {value.size:,} entries, over the limit of {limits.MATRIX_CELLS:,}")
+    return rows(value)
 
 
 def bad_length(length: int) -> Exception:

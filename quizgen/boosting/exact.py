@@ -74,7 +74,7 @@ def vector(values: Iterable[Any]) -> Vector:
 def rows(value: Numbers) -> list[Any]:
     """The components of a vector, those of a matrix row by row, or a lone number as a list of one."""
     if isinstance(value, Vector):
-        return (value if value.ndim == 1 else value.ravel()).tolist()
+        return value.tolist() if value.ndim == 1 else value.ravel().tolist()
     return [value]
 
 
@@ -103,7 +103,11 @@ def cut_to(number: Q, places: int) -> Q:
 
 def elementwise(function: Callable[[Q], Q]) -> Callable[[Numbers], Numbers]:
     def apply(value: Numbers) -> Numbers:
-        return shaped_like(value, map(function, rows(value))) if isinstance(value, Vector) else function(value)
+        if not isinstance(value, Vector):
+            return function(value)
+        return (
+            vector(map(function, value.tolist())) if value.ndim == 1 else shaped_like(value, map(function, value.flat))
+        )
 
     return apply
 

@@ -46,11 +46,14 @@ def goes_left(x: Any, split: Split, equal_goes_left: bool = False) -> Any:
         if isinstance(x, Vector):
             return np.array([split.takes(value, equal_goes_left) for value in x], dtype=bool)
         return split.takes(x, equal_goes_left)
-    if not are_numbers(rows(x)):
-        raise OutOfDomain(
-            "a threshold cannot place a text or a missing value; use one_of(...), missing_left(t) or missing_right(t)"
-        )
-    return x <= split if equal_goes_left else x < split
+    try:
+        return x <= split if equal_goes_left else x < split
+    except (TypeError, OutOfDomain):
+        if are_numbers(rows(x)):
+            raise
+    raise OutOfDomain(
+        "a threshold cannot place a text or a missing value; use one_of(...), missing_left(t) or missing_right(t)"
+    )
 
 
 def groups_of(x: Vector) -> dict[Any, Group]:

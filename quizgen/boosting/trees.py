@@ -1,14 +1,13 @@
 """Regression trees. A least-squares tree is the second-order tree with unit Hessians and no penalty."""
 
 from collections.abc import Callable, Iterator, Sequence
-from operator import add as add_up
 from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from .exact import NOISE, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, rows, spread, total, vector, writing
 from .rough import plain
-from .rules import Group, Split, are_numbers, category_rules, has_categories, missing_rules
+from .rules import Group, Rule, Split, are_numbers, category_rules, has_categories, missing_rules
 from .rules import goes_left as goes_left
 
 Features: TypeAlias = Annotated[np.ndarray, "Features"]  # one vector, or one vector for each feature
@@ -94,36 +93,41 @@ def cuts(X: Features, targets: Vector, weights: Numbers = ONE, penalty: Q = ZERO
         target_of, weight_of = list(map(plain, target_of)), list(map(plain, weight_of))
     all_sum, all_weight = sum(target_of, ZERO), sum(weight_of, ZERO)
     found = []
+    for feature, column in enumerate(columns(X)):
+        x = column.tolist()
+        if not are_numbers(x):
+            for rule, left, weight in _rules(column, target_of, weight_of, penalty, singly):
+                found.append(Cut(feature, rule, left, weight, all_sum - left, all_weight - weight))
+            continue
+        order = sorted(range(len(x)), key=x.__getitem__)
+        left = weight = ZERO
+        for row, following in zip(order, order[1:]):  # noqa: RUF007
+            left += target_of[row]
+            weight += weight_of[row]
+            if x[row] != x[following]:
+                found.append(
+                    Cut(feature, (x[row] + x[following]) / 2, left, weight, all_sum - left, all_weight - weight)
+                )
+    return found
 
-    def sums(group: Group) -> tuple[Q, Q]:
-        return sum((target_of[row] for row in group), ZERO), sum((weight_of[row] for row in group), ZERO)
+
+def _rules(x: Vector, targets: list[Q], weights: list[Q], penalty: Q, singly: bool) -> Iterator[tuple[Rule, Q, Q]]:
+    """The splits of a column with categories or missing values, each with the sums on its left."""
+
+    def sums(group: Group, start: tuple[Q, Q] = (ZERO, ZERO)) -> tuple[Q, Q]:
+        return sum((targets[row] for row in group), start[0]), sum((weights[row] for row in group), start[1])
 
     def leaf_alone(group: Group) -> Q:
         own_sum, own_weight = sums(group)
         return own_sum / (own_weight + penalty) if own_weight + penalty else ZERO
 
-    def add(feature: int, split: Split, left: Q, weight: Q) -> None:
-        found.append(Cut(feature, split, left, weight, all_sum - left, all_weight - weight))
-
-    for feature, column in enumerate(columns(X)):
-        x = column.tolist()
-        left = weight = ZERO
-        if not are_numbers(x):
-            if has_categories(column):
-                for rule, group in category_rules(column, None if singly else leaf_alone):
-                    add(feature, rule, *sums(group))
-                continue
-            for rule, joining, visiting in missing_rules(column):
-                left, weight = map(add_up, (left, weight), sums(joining))
-                add(feature, rule, *map(add_up, (left, weight), sums(visiting)))
-            continue
-        order = sorted(range(len(x)), key=x.__getitem__)
-        for row, following in zip(order, order[1:]):  # noqa: RUF007
-            left += target_of[row]
-            weight += weight_of[row]
-            if x[row] != x[following]:
-                add(feature, (x[row] + x[following]) / 2, left, weight)
-    return found
+    if has_categories(x):
+        yield from ((rule, *sums(group)) for rule, group in category_rules(x, None if singly else leaf_alone))
+        return
+    passed = ZERO, ZERO
+    for rule, joining, visiting in missing_rules(x):
+        passed = sums(joining, passed)
+        yield rule, *sums(visiting, passed)
 
 
 def weighty(candidates: list[Cut], penalty: Q = ZERO) -> list[Cut]:

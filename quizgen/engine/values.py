@@ -11,7 +11,7 @@ from quizgen.algebra.traced import Traced
 from quizgen.boosting.batch import Batch
 from quizgen.boosting.exact import MISSING, Missing, Numbers, OutOfDomain, Q, Vector, elementwise, rows, vector
 from quizgen.boosting.rough import Rough
-from quizgen.boosting.rules import Rule, are_numbers
+from quizgen.boosting.rules import Rule
 from quizgen.boosting.trees import Branch, leaves
 from quizgen.steps.notation import given
 
@@ -166,11 +166,12 @@ _BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS, COLUMN, 
 
 def type_of(value: Any) -> ValueType:
     if isinstance(value, Vector):
-        if value.dtype != object:
+        if not value.dtype.hasobject:
             return CONDITIONS
-        if value.ndim > 1:
-            return MATRIX if are_numbers(rows(value)) else COLUMNS
-        return VECTOR if are_numbers(value.tolist()) else COLUMN
+        for item in value.tolist() if value.ndim == 1 else rows(value):
+            if type(item) is not Q and isinstance(item, str | Missing):
+                return COLUMN if value.ndim == 1 else COLUMNS
+        return VECTOR if value.ndim == 1 else MATRIX
     return _BY_CLASS.get(type(value), NOTHING)
 
 
