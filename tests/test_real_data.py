@@ -91,6 +91,19 @@ def test_a_plain_threshold_on_a_gap_is_an_authors_error():
         quizgen.preview(write("t.yaml", template))
 
 
+def test_a_wrong_choice_of_rows_is_named_and_charged_once():
+    template = """
+        title: T
+        draw: {g: [3, -7, 1, 5, -2], drawn: 'sequence(5) == 3'}
+        steps: {top: 'goss_top(g, 0.4)', w: 'goss_weights(top, drawn, 0.4, 0.2)', G: sum(w * g)}
+        statement: '{{ g }}'
+        parts: [{answer: w, ask: Find the weights.}, {answer: G, ask: Find the sum.}]
+    """
+    first, second = judged(template, ["1, 0, 3, 1, 0", "11"])
+    assert (*first.mistakes, second.verdict) == ("signed-gradients", "carried")
+    assert "another choice. That choice takes the most positive" in " ".join(first.reasons)
+
+
 # Each is a student's own working, in floats. `put` stands for writing a number down, and so perhaps rounding it.
 def softmax(v, put):
     powers = put(np.exp(v.F))

@@ -14,7 +14,7 @@ steps:
   left: category_split(x, g, h, lam, kinds, v)
   chosen: kinds[left]
   gain: split_gain(x, g, h, one_of(chosen), lam)
-symbols: {kinds: '\text{categories}', chosen: L}
+symbols: {kinds: '\text{categories}', chosen: L, left: '\text{choice}'}
 statement: >
   A feature holds four kinds of business, which have no order of their own. XGBoost gives them one, and then searches
   as it would on a number. Take $\lambda = {{ lam }}$.

@@ -19,6 +19,7 @@ from quizgen.steps.model import Step
 
 from . import arrays, functions
 from .draws import DRAWS
+from .row_by_row import function_of, input_name, is_row_by_row
 
 _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.BitAnd, ast.BitOr)
 _COMPARISONS = {
@@ -152,24 +153,6 @@ def _chain(tests: list[Callable[[Any, Any], Any]], *sides: Any) -> Any:
     return reduce(operator.and_, [test(a, b) for test, a, b in zip(tests, sides, sides[1:])])
 
 
-def is_row_by_row(node: ast.expr) -> bool:
-    """Whether each component of the result comes from the same component of the operands."""
-    match node:
-        case ast.Call(func=ast.Name(id=name)):
-            return name in functions.ROW_BY_ROW
-        case ast.BinOp() | ast.UnaryOp():
-            return not isinstance(node.op, ast.MatMult | ast.Not)
-    return isinstance(node, ast.Compare | ast.Constant)
-
-
-def _input_name(depth: int, position: int) -> str:
-    return f"input_{depth}_{position}"
-
-
-def _lambda(names: list[str], body: ast.expr) -> ast.expr:
-    return ast.Lambda(ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, []), body)
-
-
 class _Compiler:
     """Builds a new tree from allowed nodes only, so nothing unvisited can reach `exec`."""
 
@@ -269,14 +252,14 @@ class _Compiler:
         self.inputs.append([])
         arithmetic = self.visit(node)
         inputs = self.inputs.pop()
-        names = [_input_name(len(self.inputs), position) for position in range(len(inputs))]
-        return self.call(arrays.Side, _lambda([], ast.List(inputs, ast.Load())), _lambda(names, arithmetic))
+        names = [input_name(len(self.inputs), position) for position in range(len(inputs))]
+        return self.call(arrays.Side, function_of([], ast.List(inputs, ast.Load())), function_of(names, arithmetic))
 
     def whole_input(self, node: ast.expr) -> ast.expr:
         """A name, a sum or the like inside a branch. It sees every row, whichever rows take the branch."""
         inputs = self.inputs.pop()
         inputs.append(self.visit(node))
-        name = _input_name(len(self.inputs), len(inputs) - 1)
+        name = input_name(len(self.inputs), len(inputs) - 1)
         self.inputs.append(inputs)
         return ast.Name(name, ast.Load())
 

@@ -19,8 +19,9 @@ from quizgen.errors import Place
 from quizgen.steps.notation import BREAK, arranged, given, row_numbers, shape_of, subscripted
 from quizgen.steps.writer import Writer
 
-from .expressions import WORDS, compile_part, is_row_by_row
+from .expressions import WORDS, compile_part
 from .patterns import ATOM, POWER, PRODUCT, SUM, SUMMAND, Pattern, Written, conditional, is_test
+from .row_by_row import is_row_by_row
 
 _MOST_TERMS = 12  # in the substitution of a sum inside a sum, or of a product of matrices
 

@@ -10,7 +10,7 @@ from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
 from .rounding import places_for
 from .scope import MISUSE, UNDEFINED, Scope, describe
-from .values import TREE, is_numeric, type_of
+from .values import TREE, is_column, is_numeric, type_of
 from .variant import Variant
 
 
@@ -113,13 +113,14 @@ def reason_at(variant: Variant, mistake: Mistake, name: str, scope: Scope, asked
     problem, value = variant.problem, scope.get(name)
     if mistake.feedback:
         return mistake.feedback.fill(variant.values)
-    shown = f"${plain(value, places)}$" if is_numeric(value) else "That tree"
+    is_choice = is_column(value)  # of rows or of classes, where it is not of numbers
+    shown = f"${plain(value, places)}$" if is_numeric(value) else "That choice" if is_choice else "That tree"
     why = mistake.reasons[name](scope).replace("<value>", shown) if mistake.reasons else summary(mistake.names[0])
     if asked:
         return why
     if is_numeric(value):
         return f"The answer follows from ${problem.symbols[name]} {equals(value, places)}$. {why}"
-    return f"The answer follows from another tree. {why}"
+    return f"The answer follows from another {'choice' if is_choice else 'tree'}. {why}"
 
 
 def withheld_reason(mistake: Mistake) -> str:
