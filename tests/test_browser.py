@@ -1,12 +1,11 @@
 """The pages in real Chromium: no network request, no console error and no axe-core violation."""
 
-import io
+import subprocess
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
-from pypdf import PdfReader
 from support import BANKS, KINDS, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, write, write_rows
 
 import quizgen
@@ -194,8 +193,10 @@ def test_figures_show_in_the_dark_and_paper_stays_light(page):
 
 def test_no_printed_page_of_a_key_starts_with_an_answers_box(page):
     visit(page, next(quizgen.generate(["stumps", "losses", "xgboost"], "set", seed="s").folder.glob("keys/*")))
-    starts = [own.extract_text()[:6] for own in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
-    assert len(starts) > 20 and "Answer" not in starts
+    for paper in ("A4", "Letter"):
+        text = subprocess.check_output([program("pdftotext"), "-layout", "-", "-"], input=page.pdf(format=paper))
+        starts = [own.split()[0] for own in text.decode().split("\f") if own.strip()]
+        assert len(starts) > 20 and "Answer" not in starts
 
 
 def test_all_banks_fit_in_one_small_practice_page(page):

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -209,3 +210,12 @@ def test_long_names_stay_apart_and_long_ticks_stay_clear_of_the_label():
     # A digit is at most 8.3 wide in this size, and the turned label ends at 16.
     assert "1000000" in [own.text for own in ticks]
     assert all(float(own.get("x")) - 8.3 * len(own.text) > 16 for own in ticks)
+
+
+def test_a_practice_page_holds_an_image_once_for_all_its_variants(tab):
+    template = pictured(content=png(7) + Random(0).randbytes(100_000))
+    write(template, template.read_text().replace("{a: 3}", "{a: 'integers(1, 99)'}\nstatement: '{{ a }}'"))
+    path = quizgen.practice(template, "practice.html", variants=20).path
+    assert path.stat().st_size < 300_000
+    tab.visit(path)
+    tab.wait(lambda: tab.each("img", "[it.naturalWidth, it.alt]") == [[2, "A <tall> tree"]], lambda: "no image shows")
