@@ -201,7 +201,7 @@ def test_no_printed_page_of_a_key_starts_with_an_answers_box(page):
 
 def test_all_banks_fit_in_one_small_practice_page(page):
     path = quizgen.practice(BANKS, "practice.html", variants=4).path
-    assert path.stat().st_size < 1_600_000, "twenty variants must stay under 5 MB"
+    assert path.stat().st_size < 400_000 + 15_000 * len(quizgen.list_problems(BANKS))
     visit(page, path)
     for position, listing in enumerate(quizgen.list_problems(BANKS)):
         page.get_by_role("combobox").select_option(index=position)

@@ -105,7 +105,7 @@ def test_practice_gives_the_graders_verdict_and_names(tab):
         packed = json.loads(gzip.decompress(base64.b64decode(listed["packed"])))
         problem = problem.for_practice()
         drawn = variants(problem, VARIANTS, secret("s", "practice", position))
-        for variant, page, checks in zip(drawn, packed["pages"], packed["checks"], strict=True):
+        for variant, page, checks in zip(drawn, packed["pages"], zip(*packed["checks"]), strict=True):
             for part, check in zip(problem.parts, checks):
                 answers = [] if part.rubric else answers_to(variant, part, check, random)
                 for answer, (verdict, names) in zip(answers, tab.run(JUDGE, page, check, part.index, answers)):
@@ -128,7 +128,7 @@ def test_a_whole_problem_worked_with_one_more_place_is_right_in_practice_too(tab
     tab.visit(path := quizgen.practice("losses/poisson-round", "practice.html", seed="s").path)
     (listed,) = json.loads(re.search(r'id="problems">(.*?)</script>', path.read_text(encoding="utf-8"))[1])
     packed = json.loads(gzip.decompress(base64.b64decode(listed["packed"])))
-    for variant, checks in zip(variants(problem, 20, secret("s", "practice", 0)), packed["checks"], strict=True):
+    for variant, checks in zip(variants(problem, 20, secret("s", "practice", 0)), zip(*packed["checks"]), strict=True):
         for part, check in zip(problem.parts, checks):
             worked = variant.answer_key(part).right.working.with_pen(lambda own: round_to(own, problem.places + 1))
             answers = [[decimal(own, kept) for own in worked] for kept in (problem.places, problem.places + 1)]
@@ -179,3 +179,10 @@ def test_the_page_reads_a_box_as_the_grader_does(tab):
         if sorted(values) != pytest.approx(expected, rel=1e-9, abs=1e-12):
             differences.append(f"{text!r}: {values}, not {expected}")
     assert not differences, "\n".join(differences[:40])
+
+
+@pytest.mark.parametrize("extra", [32, 60])
+def test_a_mistake_that_gives_a_huge_number_does_not_stop_the_page(extra):
+    steps = f"steps: {{b: a / 3, c: b**200}}\nmistakes: {{wild: {{b: a / 3 + {extra}}}}}"
+    template = write("t.yaml", f"title: T\ndraw: {{a: 4}}\n{steps}\nparts: [{{answer: c, ask: c}}]")
+    assert quizgen.practice(template, "practice.html").variants == [("t", 1)]

@@ -144,4 +144,4 @@ class Working(NamedTuple):
         # The answer itself has its half unit already.
         moves = [abs(move) for size, move in getattr(number, "moves", {}).items() if size != abs(plain(number))]
         scale = 10 ** (self.places + _SPARE_PLACES)
-        return Q(round(room * scale), scale) if math.isfinite(room := sum(moves)) else ZERO
+        return Q(round(room), scale) if math.isfinite(room := sum(moves) * scale) else ZERO

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
+from quizgen import limits
 from quizgen.authoring.assignment import Credit
 from quizgen.boosting.exact import ZERO, Q, round_to, rows
 from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, FormulaBlank, NumberCheck, SetBlank
@@ -30,6 +31,7 @@ from .marking import mark_item
 from .marks import RIGHT, WRONG, Reasons
 from .script import Answer
 
+_UNTYPABLE = 10**limits.ANSWER_DIGITS
 # The order in which hypotheses.EXPLAINING and Answer.named give the say.
 _CORE, _ONE_SIGN, _RARE, _COPY, _EXACTLY_COARSE, _COARSE = range(6)
 
@@ -97,7 +99,7 @@ def _mistakes(right: Scenario, credit: Credit) -> Iterator[Case]:
         values = variant.after(mistake)
         if not is_numeric(value := values.get(part.answer)) or len(rows(value)) != length:
             continue
-        if not may_be_named(variant.problem, part, mistake):
+        if max(map(abs, rows(value))) >= _UNTYPABLE or not may_be_named(variant.problem, part, mistake):
             continue
         ranges = Scenario(variant, part, mistake.replaced, {}, values=values).ranges
         if ranges == right.ranges:

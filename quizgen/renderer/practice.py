@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import msgspec
 
-from quizgen.boosting.exact import Q, Vector, rows
+from quizgen.boosting.exact import Q, Vector, round_to, rows
 from quizgen.engine.blanks import Case, ChoiceBlank, ChoiceCheck, FormulaBlank, NumberCheck, SetBlank
 from quizgen.engine.explanation import summary
 from quizgen.engine.part import Part
@@ -23,6 +23,8 @@ from quizgen.steps.notation import decimal
 from .layouts import Layouts
 from .markup import to_html
 from .views import question, solution
+
+_HUGE = Q(10**300)  # a mistake's value may be past what a float can hold
 
 
 class Foresight(Protocol):
@@ -48,11 +50,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Case):
         fields = {name: own for name, own in value._asdict().items() if own != Case._field_defaults.get(name)}
         return _plain(fields | {"why": _html(value.why)})
+    if isinstance(value, Range) and value.margin:
+        # Digits do not compress, and those past a millionth of the margin tell no two answers apart.
+        places = len(str(int(10**6 / value.margin)))
+        return _plain([round_to(end, places) for end in value.ends])
     if isinstance(value, dict):
         return {name: _plain(own) for name, own in value.items()}
     if isinstance(value, list | tuple | Vector):
         return list(map(_plain, value.ends if isinstance(value, Range) else value))
-    return float(f"{float(value):.15g}") if isinstance(value, Q) else value
+    return float(f"{float(max(-_HUGE, min(value, _HUGE))):.15g}") if isinstance(value, Q) else value
 
 
 def _options(blank: ChoiceBlank, known: ChoiceCheck) -> dict[str, Any]:
@@ -119,7 +125,9 @@ def packed_problem(layouts: Layouts, foresight: Foresight, position: int, varian
         pages.append(page)
         checks.append([_plain(_check(variant, part, foresight)) for part in problem.parts])
     # gzip looks back only a short way, so like is kept with like.
-    packed = gzip.compress(msgspec.json.encode({"pages": pages, "checks": checks, "images": images}), 6, mtime=0)
+    packed = gzip.compress(
+        msgspec.json.encode({"pages": pages, "checks": list(zip(*checks)), "images": images}), 9, mtime=0
+    )
     return base64.b64encode(packed).decode()
 
 

@@ -61,7 +61,7 @@ async function showProblem(position, withNewNumbers = false) {
   if (chooser.selectedIndex !== position) return;
   if (withNewNumbers) keep(WORK, { [position]: { variant: (workOn(position).variant + 1) % pages.length } });
   const work = workOn(position);
-  const [html, parts] = [pages[work.variant], checks[work.variant]];
+  const [html, parts] = [pages[work.variant], checks.map((ofPart) => ofPart[work.variant])];
   const sheet = document.createElement("div");
   sheet.innerHTML = Object.entries(images).reduce((text, [name, address]) => text.replaceAll(name, address), html);
   view.replaceChildren(sheet, standing);
