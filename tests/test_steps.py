@@ -18,7 +18,7 @@ from quizgen.steps.mistakes import BY_KIND, INVERTED, RESTATED, ROUNDING, SLIPS,
 from quizgen.steps.model import EARLIER_UPDATE, Step
 from quizgen.steps.sentences import sentence
 
-WILD = [Q(text) for text in "0 0 1 1 -1 2 3 -7 1/2 1/3 -5/2 99/100 701 -650 1e-45 1e30 -1e30".split()]  # noqa: SIM905
+WILD = [Q(f" {text}") for text in "0 0 1 1 -1 2 3 -7 1/2 1/3 -5/2 99/100 701 -650 1e-45 1e30 -1e30".split()]  # noqa: SIM905
 POOLS = [WILD, WILD, [Q(0), Q(1)], [Q(-1), Q(1)], [Q(n, 10) for n in range(1, 10)], [Q(n) for n in range(1, 5)]]
 
 

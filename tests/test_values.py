@@ -2,6 +2,8 @@
 
 import json
 import math
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -146,3 +148,12 @@ def test_a_matrix_may_be_rounded_on_the_way():
     # Exactly 400/9 = 44.44; from 0.33 and 0.67, 44.22.
     assert verdicts(judged(TABLE, ["6", "44.22"])) == [("right",), ("right",)]
     assert verdicts(judged(TABLE, ["6", "42"]))[1][0] != "right"
+
+
+def test_reading_a_lone_digit_leaves_the_interpreters_bytes_alone():
+    """In a process of its own, since tests make such fractions directly."""
+    program = (
+        "import quizgen; quizgen.demo('demo'); quizgen.generate('derivations', 'set');"
+        "quizgen.open_set('set').mark('s001', {'1a': '2 y', '1b': '3', '1c': '4 + 5'}); assert bytes(2)[:1][0] == 0"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)

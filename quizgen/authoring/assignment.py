@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from quizgen import limits
-from quizgen.boosting.exact import ZERO, Q
+from quizgen.boosting.exact import ZERO, Q, from_text
 from quizgen.engine.problem import Mistake, Problem
 from quizgen.errors import InputError, Place, excerpt, suggest
 from quizgen.steps.mistakes import SUMMARIES
@@ -24,7 +24,7 @@ from .rules import load_rules
 from .schema import AssignmentSpec, EntrySpec, validate
 from .template import Entry, load_problem, read_settings
 
-_share = lru_cache(maxsize=256)(Q)
+_share = lru_cache(maxsize=256)(from_text)
 
 
 class Credit(msgspec.Struct, omit_defaults=True, frozen=True):

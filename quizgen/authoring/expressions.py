@@ -10,7 +10,7 @@ from inspect import signature
 from typing import Any, NamedTuple
 
 from quizgen import limits
-from quizgen.boosting.exact import MISSING, OutOfDomain, Q
+from quizgen.boosting.exact import MISSING, OutOfDomain, Q, from_text
 from quizgen.engine.scope import CONVENTION, MISUSE, RANDOM, UNDEFINED, Run, StepFailure, apply, convention_in, describe
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.steps import LIBRARY
@@ -85,7 +85,7 @@ def parse(value: Any, place: Place) -> ast.expr:
                     raise place.error(
                         f"the number {excerpt(digits)} is too large or not a decimal", "Use a smaller one."
                     )
-                node.value = Q(digits)  # type: ignore[assignment]
+                node.value = from_text(digits)  # type: ignore[assignment]
         level = [child for node in level for child in ast.iter_child_nodes(node)]  # type: ignore[misc]
     if level:
         raise place.error(f"an expression is nested over {limits.EXPRESSION_DEPTH} levels deep", "Split it into steps.")

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from itertools import pairwise
 from typing import NamedTuple
 
-from quizgen.boosting.exact import Q
+from quizgen.boosting.exact import Q, from_text
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.files.times import day_comes_first, in_utc, read_time
 
@@ -48,7 +48,7 @@ def read_amount(text: str, what: str, place: Place) -> Q:
         raise place.error(f"the comma in the {what} '{text}' could mark decimals or thousands", "Write it without one.")
     if not _AMOUNT.fullmatch(text):
         raise place.error(f"cannot read the {what} '{excerpt(text)}'", "Give a number, such as 2 or 0.5.")
-    return Q(text.replace(",", "."))
+    return from_text(text.replace(",", "."))
 
 
 def read_positive(text: str, what: str, place: Place) -> Q:

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from quizgen.boosting.exact import OutOfDomain, Q
+from quizgen.boosting.exact import OutOfDomain, Q, from_text
 from quizgen.engine.problem import Problem
 from quizgen.errors import Place, excerpt, suggest
 from quizgen.files.images import Image
@@ -106,7 +106,7 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
     if entry.points is not None:
         written = sum(part.points for part in parts)
         shares = [part.points / written if written else Q(1, len(parts)) for part in parts]
-        parts = [replace(part, points=share * Q(entry.points)) for part, share in zip(parts, shares)]
+        parts = [replace(part, points=share * from_text(entry.points)) for part, share in zip(parts, shares)]
     problem = Problem(
         id=entry.id,
         title=" ".join(spec.title.split()),

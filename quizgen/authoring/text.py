@@ -12,7 +12,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from quizgen import limits
-from quizgen.boosting.exact import Q, Vector, vector
+from quizgen.boosting.exact import Q, Vector, from_text, vector
 from quizgen.engine.scope import CONVENTION, MISUSE, UNDEFINED, Scope, describe
 from quizgen.engine.values import CONDITIONS, MATRIX, NUMBER, VECTOR, type_of
 from quizgen.errors import Place, excerpt, suggest
@@ -39,7 +39,7 @@ _HOLE = "\0"  # stands for a value in a text's outline
 
 
 def _exact(value: Any) -> Any:
-    return Q(repr(value)) if type(value) in (int, float) else value
+    return from_text(repr(value)) if type(value) in (int, float) else value
 
 
 class _Sandbox(SandboxedEnvironment):

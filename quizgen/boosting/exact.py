@@ -35,6 +35,11 @@ _DECIMAL = Context(prec=40)
 _LARGEST_EXPONENT = 700
 
 
+def from_text(text: str) -> Q:
+    """Use this, and not Q(text): given one digit alone, quicktions writes it over the b"\\0" that all Python shares."""
+    return Q(f" {text}")
+
+
 class Undefined(ArithmeticError):
     """A calculation that has no value for these numbers."""
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from quizgen.authoring.rules import Rules
-from quizgen.boosting.exact import ZERO, Q
+from quizgen.boosting.exact import ZERO, from_text
 from quizgen.grader.standing import Ruling
 from quizgen.store.decisions import EXCUSE, EXTENSION, FULL, OVERRIDE, RULING, Decision
 from quizgen.store.issued import IssuedSet
@@ -76,7 +76,7 @@ def _extension(decision: Decision, rules: Rules) -> Extension:
     """If the whole class has since been given longer, an extension does not cut that short."""
     due = datetime.fromisoformat(decision.value) if decision.value else None
     return Extension(
-        due and max(due, rules.due or due), Q(decision.minutes) if decision.minutes else None, decision.note
+        due and max(due, rules.due or due), from_text(decision.minutes) if decision.minutes else None, decision.note
     )
 
 
@@ -84,9 +84,9 @@ def _override(decision: Decision, issued: IssuedSet) -> Override:
     if decision.value == EXCUSE:
         return Override(ZERO, decision.note, excused=True)
     if decision.part not in issued.parts:
-        return Override(Q(decision.value), decision.note)
+        return Override(from_text(decision.value), decision.note)
     most = issued.parts[decision.part][1].points  # which a correction may have changed
-    return Override(most if decision.value == FULL else min(most, Q(decision.value)), decision.note)
+    return Override(most if decision.value == FULL else min(most, from_text(decision.value)), decision.note)
 
 
 def rulings(issued: IssuedSet, decisions: Iterable[Decision]) -> dict[str, Ruling]:

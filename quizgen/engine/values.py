@@ -9,7 +9,18 @@ import numpy as np
 
 from quizgen.algebra.traced import Traced
 from quizgen.boosting.batch import Batch
-from quizgen.boosting.exact import MISSING, Missing, Numbers, OutOfDomain, Q, Vector, elementwise, rows, vector
+from quizgen.boosting.exact import (
+    MISSING,
+    Missing,
+    Numbers,
+    OutOfDomain,
+    Q,
+    Vector,
+    elementwise,
+    from_text,
+    rows,
+    vector,
+)
 from quizgen.boosting.rough import Rough
 from quizgen.boosting.rules import Rule
 from quizgen.boosting.trees import Branch, leaves
@@ -208,7 +219,7 @@ def decode(stored: Any) -> Any:
 @lru_cache(maxsize=100_000)
 def stored_numbers(stored: str) -> Numbers:
     """Callers share the result, so none may change it in place."""
-    return vector(map(stored_numbers, stored[1:-1].split())) if stored[0] == "[" else Q(stored)
+    return vector(map(stored_numbers, stored[1:-1].split())) if stored[0] == "[" else from_text(stored)
 
 
 class Parameter(NamedTuple):

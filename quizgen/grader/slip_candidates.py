@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.boosting.exact import ONE, OutOfDomain, Q, round_to, rows, shaped_like
+from quizgen.boosting.exact import ONE, OutOfDomain, Q, from_text, round_to, rows, shaped_like
 from quizgen.engine.problem import Node
 from quizgen.engine.scope import Run, Scope, apply
 from quizgen.engine.values import is_numeric
@@ -59,7 +59,7 @@ def miscopies(number: Q, beside: tuple[Q, ...]) -> Miscopies:
     digits = [at for at, letter in enumerate(text) if letter.isdigit()]
     swapped = [Q(f"{text[:a]}{text[b]}{text[a + 1 : b]}{text[a]}{text[b + 1 :]}") for a, b in pairwise(digits)]
     written = digits[1:] if 0 < abs(number) < 1 else digits
-    one_digit = [Q(f"{text[:at]}{new}{text[at + 1 :]}") for at in written for new in range(10)]
+    one_digit = [from_text(f"{text[:at]}{new}{text[at + 1 :]}") for at in written for new in range(10)]
     found: dict[Q, int] = {}
     for sort, numbers in enumerate(([-number], swapped, [number * 10, number / 10], beside, one_digit)):
         found |= {own: sort for own in numbers if own != number and own not in found}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from quizgen import limits
 from quizgen.boosting import exact
-from quizgen.boosting.exact import Q
+from quizgen.boosting.exact import Q, from_text
 
 _LARGEST = 10**limits.ANSWER_DIGITS
 _FUNCTIONS = {"ln": exact.log, "log": exact.log, "exp": exact.exp, "sqrt": exact.sqrt}
@@ -75,7 +75,7 @@ class _Parser:
                 digits, _, exponent = re.sub(rf"[^\de+{point}-]", "", number).replace(point, ".").partition("e")
                 if abs(int(exponent or 0)) > limits.ANSWER_DIGITS:
                     raise Unreadable("a number in it is too large or too small")
-                self.tokens.append(_small(Q(digits) * Q(10) ** int(exponent or 0)))
+                self.tokens.append(_small(from_text(digits) * Q(10) ** int(exponent or 0)))
             elif other:
                 self.tokens.append(other)
             elif int(top) < int(bottom):

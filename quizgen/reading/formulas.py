@@ -12,7 +12,7 @@ from typing import Any
 
 from quizgen import limits
 from quizgen.algebra.terms import COMPARISONS, COUNT, PI, Term, names_in, op, substitute, walk
-from quizgen.boosting.exact import ONE, Q
+from quizgen.boosting.exact import ONE, from_text
 
 from .arithmetic import Unreadable
 from .chains import split
@@ -215,7 +215,7 @@ class _Parser:
         return (
             self.call(token.value)
             if token.kind == FUNCTION
-            else Q(token.value)
+            else from_text(token.value)
             if token.kind == NUMBER
             else token.value
         )

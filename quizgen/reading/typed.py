@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, islice, product
 
 from quizgen import limits
-from quizgen.boosting.exact import Q
+from quizgen.boosting.exact import Q, from_text
 from quizgen.errors import count
 
 from .arithmetic import Unreadable, values
@@ -38,7 +38,7 @@ def is_date_serial(numbers: Sequence[Q | None], key: Sequence[Q]) -> bool:
 
 @lru_cache(maxsize=65536)
 def _plain(text: str) -> Q:
-    return Q(text)
+    return from_text(text)
 
 
 def _check_length(text: str, allowances: int) -> None:

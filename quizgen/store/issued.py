@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.authoring.template import load_problem
-from quizgen.boosting.exact import Q
+from quizgen.boosting.exact import Q, from_text
 from quizgen.engine.part import Part
 from quizgen.engine.problem import Problem
 from quizgen.engine.scope import CONVENTION, PLANTED_MISTAKE, PLANTED_STEP
@@ -30,7 +30,7 @@ def _settings(convention: Convention) -> dict[str, str]:
 
 @lru_cache(maxsize=256)
 def _convention(settings: tuple[tuple[str, str], ...]) -> Convention:
-    values: dict[str, Any] = {name: value if name in CHOICES else Q(value) for name, value in settings}
+    values: dict[str, Any] = {name: value if name in CHOICES else from_text(value) for name, value in settings}
     return Convention(**values)
 
 

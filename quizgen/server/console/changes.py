@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from quizgen.boosting.exact import Q
+from quizgen.boosting.exact import from_text
 from quizgen.grader.gradebook import points_text
 from quizgen.server.served_set import ServedSet
 from quizgen.store import decisions as kinds
@@ -26,7 +26,7 @@ class Change(NamedTuple):
 
 
 def _amount(value: str) -> str:
-    return value if value in (kinds.FULL, kinds.EXCUSE) else points_text(Q(value))
+    return value if value in (kinds.FULL, kinds.EXCUSE) else points_text(from_text(value))
 
 
 def _in_words(served: ServedSet, own: Decision) -> str:
