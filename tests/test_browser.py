@@ -39,11 +39,12 @@ def visit(page, path):
     page.goto(Path(path).resolve().as_uri())
 
 
-def assert_usable(page):
+def assert_usable(page, dark_too=True):
     violations = Axe().run(page).response["violations"]
-    page.emulate_media(color_scheme="dark")
-    violations += Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
-    page.emulate_media(color_scheme="light")
+    if dark_too:
+        page.emulate_media(color_scheme="dark")
+        violations += Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
+        page.emulate_media(color_scheme="light")
     assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page is wider than a phone"
 
