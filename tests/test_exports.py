@@ -110,7 +110,8 @@ def test_both_accept_what_follows_from_rounding_each_step():
 
 def test_every_built_in_problem_exports_with_its_key_paid_and_its_mistakes_not():
     cloze = [question for question in moodle_questions(BANKS, variants=3) if question.get("type") == "cloze"]
-    groups = iter(canvas_groups(BANKS, variants=3))
+    # What no platform can mark is an essay question, which has no blank in Moodle's cloze.
+    groups = (own for own in canvas_groups(BANKS, variants=3) if "essay_question" not in own.itertext())
     for first in range(0, len(cloze), 3):
         texts = [question.findtext("questiontext/text") for question in cloze[first : first + 3]]
         # A blank that Moodle failed to parse would stay in the text, showing its answer.
