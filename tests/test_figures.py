@@ -172,7 +172,6 @@ def svg(inside):
         (TREE, png(1, limits.IMAGE_BYTES), "over the limit"),
         (TREE, svg('<image href="other.png"/>'), "refers to another file"),
         (TREE, svg("<script>1</script>"), "holds a script"),
-        (TREE + "}\nstatement: See ![it](tree.png).\nsymbols: {", None, "List it under figures"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
@@ -183,7 +182,12 @@ def test_a_faulty_image_is_refused_with_its_line(keys, content, message):
         Path("own/link.png").symlink_to(Path("outside.png").resolve())
     with pytest.raises(InputError, match=message) as error:
         quizgen.generate(template, "set")
-    assert error.value.line in (5, 6)
+    assert error.value.line == 5
+
+
+def test_an_image_inside_a_text_still_opens_and_check_says_where_it_belongs():
+    (checked,) = quizgen.check(pictured(TREE + "}\nstatement: See ![it](tree.png).\nsymbols: {", None), variants=5)
+    assert not checked.error and any("list it under figures" in warning for warning in checked.warnings)
 
 
 def test_solve_gives_the_sse_beside_the_loss_in_the_working_and_in_the_stepped_figure():

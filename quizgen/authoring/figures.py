@@ -1,6 +1,5 @@
 """A template's figures, and the images from its folder that they name."""
 
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 
@@ -19,7 +18,6 @@ _NEEDS = {
     "scatter": ("x", "classes"),
     "image": ("file", "alt"),
 }
-_INLINE_IMAGE = re.compile(r"^[^#\n]*?!\[[^\]\n]*\]\(([^():\s]+\.(?:png|jpe?g|svg))\)", re.IGNORECASE | re.MULTILINE)
 
 
 def check_figure(figure: FigureSpec, images: Mapping[str, bytes], place: Place) -> None:
@@ -41,10 +39,6 @@ def _named_files(document: Document) -> Iterator[tuple[str, Place]]:
 
 def read_images(document: Document, template: Path, kept: Mapping[str, bytes] | None = None) -> dict[str, bytes]:
     """Each image by the name that the template uses. One that is `kept` from before may have gone from the folder."""
-    if "![" in document.text and (inline := _INLINE_IMAGE.search(document.text)):
-        mend = f"List it under figures: {{type: image, file: {excerpt(inline[1])}, alt: What it shows}}."
-        line = document.text.count("\n", 0, inline.end()) + 1
-        raise InputError("an image cannot stand inside a text", mend, document.file, line)
     images = {}
     for name, place in _named_files(document):
         try:

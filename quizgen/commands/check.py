@@ -16,7 +16,7 @@ from quizgen.engine.problem import Problem
 from quizgen.engine.rounding import Range, is_inexact
 from quizgen.engine.values import is_numeric
 from quizgen.engine.variant import Variant
-from quizgen.errors import InputError
+from quizgen.errors import InputError, excerpt
 from quizgen.generator.dealing import Dealer
 from quizgen.generator.separation import TIE, clashes
 from quizgen.generator.sheets import stream
@@ -140,6 +140,9 @@ def _inseparable(problem: Problem, dealt: list[Variant]) -> Iterator[str]:
 def _flaws(problem: Problem, dealt: list[Variant]) -> Iterator[str]:
     if any(clash.level == TIE for variant in dealt[:_TYPESET] for clash in clashes(variant)):
         yield "the best split is tied, and no draw avoids it; the sheet states the tie rule"
+    for text in (problem.statement, problem.solution, *(text for part in problem.parts for text in part.texts())):
+        if inline := re.search(r"!\[[^\]]*\]\(([^()\s]+)\)", text.source):
+            yield f"the image {excerpt(inline[1])} is inside a text, where it is not shown; list it under figures"
     for name in sorted(problem.statement.prints | set(problem.table)):
         if any(is_numeric(value := variant.values[name]) and "≈" in given(value, tex=False) for variant in dealt):
             yield f"{name} is shown rounded but used exactly; draw it as round(..., 2)"
