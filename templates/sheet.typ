@@ -37,7 +37,7 @@
 {% set beside = question.rows and question.columns|length + tabled|length < 5 and question.figures|length == 1 and 0 < question.figures[0].panels[0].width <= 360 %}
 {{ "#grid(columns: (1fr, auto), align: horizon)[" if beside else "" }}
 {% if question.rows %}
-#data({{ 1 + question.columns|length + tabled|length }}, [Row],
+#data({{ 1 + question.columns|length + tabled|length }}, {{ question.row_name|quoted }},
 {%- for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}{% for part in tabled %}[Answer ({{ part.letter }}): ${{ part.symbol|formula }}$],{% endfor %}
 {%- for row in question.rows %}soft[{{ loop.index }}],{% for cell in row %}[{{ cell|typst(true) }}],{% endfor %}{{ "slot(width: 20mm)," * tabled|length }}{% endfor %})
 {% endif %}
@@ -56,7 +56,7 @@
 {% for part in question.parts %}
 #ask("({{ part.letter }})", {{ part.points|quoted }})[{{ part.text|typst(true) }}{% for note in part.notes %} #soft[{{ note|typst(true) }}]{% endfor %}{% if part in tabled %} #soft[Answer in the table.]{% endif %}]
 {% if part.options and not part.options[0][1] %}
-{% if not solution %}#pad(left: 1.8em)[{% for name, _ in part.options %}#box[#tick(false) #{{ ("None" if loop.last else "Row " ~ name if name == loop.index|string else name)|quoted }}] #h(1em) {% endfor %}]{% endif %}
+{% if not solution %}#pad(left: 1.8em)[{% for name, _ in part.options %}#box[#tick(false) #{{ ("None" if loop.last else part.row_name ~ " " ~ name if name == loop.index|string else name)|quoted }}] #h(1em) {% endfor %}]{% endif %}
 
 {% elif part.options %}
 #block(breakable: false, sticky: {{ "true" if solution else "false" }}, choices({% for letter, text in part.options %}[{% if not solution %}#tick({{ "false" if part.several else "true" }}) {% endif %}*{{ letter }}*], [{{ text|typst(true) }}],{% endfor %}))

@@ -17,6 +17,7 @@ from .document import Document
 Places = Annotated[int, Meta(ge=0, le=limits.PLACES, description="Decimal places that answers are marked to.")]
 Formulas = Annotated[bool, Meta(description="Whether the sheet states the convention's formulas, or only names it.")]
 Points = Annotated[Scalar, Meta(description="Points, zero or more.")]
+Name = Annotated[str, Meta(min_length=1, max_length=40)]
 Credit = Annotated[Scalar, Meta(description="A share of the points, from 0 to 1.")]
 
 
@@ -78,6 +79,11 @@ class TemplateSpec(Strict):
     ] = {}
     symbols: Annotated[dict[str, str], Meta(description="The TeX for a name.")] = {}
     table: Annotated[dict[str, Scalar], Meta(description="Vectors to show as columns, and their headings.")] = {}
+    row_name: Annotated[
+        Name | Annotated[list[Name], Meta(min_length=2, max_length=2)],
+        Meta(description="What one line of the table is, such as Bin. Add an irregular plural: [Leaf, Leaves]."),
+    ] = "Row"
+    notes: Annotated[dict[str, Prose], Meta(description="For a step: a sentence that introduces it in the key.")] = {}
     figures: Annotated[list[FigureSpec], Meta(max_length=6)] = []
     plant: Annotated[bool, Meta(description="Show a worked solution with one known mistake planted in it.")] = False
     solution: Prose = ""

@@ -14,6 +14,7 @@ from quizgen.errors import Place, excerpt, suggest
 from quizgen.files.images import Image
 from quizgen.steps.convention import CHOICES, SETTINGS, Convention, changed, drawn_constants
 from quizgen.steps.losses.formula import looks_like_formula, with_names
+from quizgen.steps.notation import RowName
 
 from .calculation import Calculation
 from .document import Document
@@ -94,6 +95,9 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
     for section in ("symbols", "table"):
         for name in getattr(spec, section):
             _check_known(name, known, document.place(section, name))
+    for name in spec.notes:
+        if name not in spec.steps:
+            raise document.place("notes", name).error(f"'{excerpt(name)}' is not a step", suggest(name, spec.steps))
     for number, figure in enumerate(spec.figures):
         check_figure(figure, entry.images, place := document.place("figures", number))
         for name in (*figure.shows, *figure.rounds, *figure.series.values()):
@@ -127,6 +131,8 @@ def load_problem(entry: Entry, pins: dict[str, str] | None = None, document: Doc
         table={name: Text(str(heading), known, document.place("table", name)) for name, heading in spec.table.items()},
         figures=tuple((figure, document.place("figures", number)) for number, figure in enumerate(spec.figures)),
         images={name: Image(content) for name, content in entry.images.items()},
+        row_name=RowName.of(spec.row_name),
+        notes={name: Text(note, known, document.place("notes", name)) for name, note in spec.notes.items()},
         plant=spec.plant,
         steps_may_be_rounded=spec.round_steps,
         sentences={

@@ -16,7 +16,7 @@ from quizgen.engine.problem import ROW_COUNT
 from quizgen.engine.scope import CONVENTION, Run
 from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, type_of
 from quizgen.errors import Place
-from quizgen.steps.notation import BREAK, arranged, given, row_numbers, shape_of, subscripted
+from quizgen.steps.notation import BREAK, arranged, given, shape_of, subscripted
 from quizgen.steps.writer import Writer
 
 from .expressions import WORDS, compile_part
@@ -156,7 +156,7 @@ class _Numbers(Pattern):
             reading = "" if isinstance(test, ast.Name) else f" reads ${numbers}$, which"
             self.w.say(f"The condition ${condition}${reading} is {'true' if value else 'false'}.")
         elif value.ndim == 1:
-            self.w.say(f"The condition ${condition}$ holds in {row_numbers(value)}.")
+            self.w.say(f"The condition ${condition}$ holds in {self.w.row_numbers(value)}.")
 
     def value(self, node: ast.expr) -> Any:
         return self.source.value(node, self.w, self.guards if is_row_by_row(node) else ())

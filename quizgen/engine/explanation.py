@@ -67,7 +67,12 @@ def _stricter_parts(problem: Problem, node: Node) -> list[Part]:
 
 
 def working(variant: Variant, node: Node) -> list[Block]:
-    """One step's formula, substitution and result in the student's numbers."""
+    """One step's formula, substitution and result in the student's numbers, after any note of the author's."""
+    note = variant.problem.notes.get(node.name)
+    return [*([note.fill(variant.values).strip()] if note else []), *_calculation(variant, node)]
+
+
+def _calculation(variant: Variant, node: Node) -> list[Block]:
     problem, scope = variant.problem, variant.values
     name, result, symbols = problem.symbols[node.name], scope[node.name], _symbols(problem, node)
     places = max(
@@ -78,6 +83,7 @@ def working(variant: Variant, node: Node) -> list[Block]:
         values = dict(zip(node.call.step.parameters, arguments))
         writer = Writer(node.call.convention(scope), places, name, result, values, symbols)
         writer.taken = [(problem.symbols[own], scope[own]) for own in _shown_names(problem)]
+        writer.row_name = problem.row_name
         try:
             node.call.step.show(writer, *arguments)
         except (*UNDEFINED, *MISUSE) as error:
@@ -88,6 +94,7 @@ def working(variant: Variant, node: Node) -> list[Block]:
         return []
     values = {needed: scope[needed] for needed in node.needs}
     writer = Writer(variant.convention, places, name, result, values, symbols)
+    writer.row_name = problem.row_name
     node.show(writer)
     return writer.blocks
 

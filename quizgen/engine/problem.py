@@ -12,6 +12,7 @@ from quizgen.steps.convention import Convention
 from quizgen.steps.mistakes import BY_KIND
 from quizgen.steps.model import Step
 from quizgen.steps.named_sentences import PREMISES
+from quizgen.steps.notation import RowName
 from quizgen.steps.writer import Writer
 
 from .part import Part
@@ -127,6 +128,8 @@ class Problem:
     sentences: Mapping[str, Text]  # the author's own, by topic of the convention
     states_formulas: bool  # or else the convention is stated by name
     named_topics: frozenset[str]  # those stated by name alone, since another problem on the sheet asks for the formula
+    row_name: RowName
+    notes: Mapping[str, Text]  # the author's own, to introduce a step in the key
     images: Mapping[str, Image] = field(default_factory=dict)
     mistakes: tuple[Mistake, ...] = ()
     caches: dict[Any, Callable[..., Any]] = field(default_factory=dict, init=False, repr=False)

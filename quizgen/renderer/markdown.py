@@ -22,6 +22,7 @@ _COMMANDS = {own[0]: f"\\{own[1:]}" for own in _NAMED_SIGNS.split()}
 _COMMANDS |= {digit: f"{{}}_{at}" for at, digit in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 # A sign that stands alone, and so is no part of a Greek word.
 _LONE_SIGNS = re.compile(rf"(?<![\u0370-\u03ff])[{''.join(_COMMANDS)}](?:[₀-₉]*)(?![\u0370-\u03ff])")
+_SUBSCRIPTED = re.compile(r"(?<![\w\\])([A-Za-z])([₀-₉]+)(?!\w)")
 _SAFE_TEX = {
     BREAK: "",
     r"\,": r"\ ",
@@ -74,7 +75,10 @@ def _signs_as_tex(prose: str) -> str:
         # pandoc does not end a formula just before a digit.
         return f"${markdown_tex(sign[0])}${' ' * prose[sign.end() : sign.end() + 1].isdigit()}"
 
-    return prose if prose.isascii() else unicodedata.normalize("NFC", _LONE_SIGNS.sub(formula, prose)).replace("−", "-")
+    if prose.isascii():
+        return prose
+    prose = _SUBSCRIPTED.sub(lambda found: f"${found[1]}_{{{unicodedata.normalize('NFKC', found[2])}}}$", prose)
+    return unicodedata.normalize("NFC", _LONE_SIGNS.sub(formula, prose)).replace("−", "-")
 
 
 @lru_cache(maxsize=8192)

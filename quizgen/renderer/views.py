@@ -47,6 +47,7 @@ class Ask(NamedTuple):
     in_words: bool  # whether a person marks it
     is_free: bool  # whether its one box takes a formula, a list or words
     rounded: bool  # whether it takes numbers
+    row_name: str  # what one line of the table is
 
 
 class Question(NamedTuple):
@@ -61,6 +62,11 @@ class Question(NamedTuple):
     conventions: str
     rounding: str
     parts: list[Ask]
+    row_name: str  # the heading of the table's first column
+
+    @property
+    def takes_formulas(self) -> bool:
+        return any(part.grammar for part in self.parts)
 
     @property
     def tabled(self) -> tuple[str, ...]:
@@ -134,6 +140,7 @@ def question(variant: Variant, position: int = 0) -> Question:
             bool(part.rubric),
             shown.is_free,
             shown.rounded,
+            problem.row_name.one,
         )
         for part, shown, nodes in zip(problem.parts, controls, steps_by_part(problem))
     ]
@@ -155,6 +162,7 @@ def question(variant: Variant, position: int = 0) -> Question:
         " ".join(general),
         rounding_rule(problem.places, problem.steps_may_be_rounded) if any(shown.rounded for shown in controls) else "",
         parts,
+        problem.row_name.one,
     )
 
 
@@ -174,6 +182,7 @@ def check_texts(variant: Variant) -> None:
     """Typeset each of the author's texts once, so that a slip in its TeX is reported with its line."""
     problem = variant.problem
     texts = [problem.statement, problem.solution, *problem.sentences.values(), *problem.table.values()]
+    texts += problem.notes.values()
     texts += [text for part in problem.parts for text in (*part.texts(), *part.explanations())]
     filled = [
         (text.fill(variant.values), text.place)

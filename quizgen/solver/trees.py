@@ -7,7 +7,7 @@ from quizgen.boosting import loop
 from quizgen.boosting.exact import ONE, Q, Vector, spread, total, vector
 from quizgen.boosting.trees import Growth, leaves
 from quizgen.boosting.weights import weighted_sse
-from quizgen.steps.notation import given, row_numbers
+from quizgen.steps.notation import given
 from quizgen.steps.second_order import gain_columns
 from quizgen.steps.splits import least_squares_columns
 from quizgen.steps.trees import describe, members, show_searches
@@ -76,7 +76,7 @@ def tree_steps(narrator: Narrator, plan: Plan, done: loop.Round, show_leaf: Show
         for path, value in leaves(done.tree):
             rows = members(data.X, path)
             leaf = f"The leaf where {describe(writer, path, narrator.names)}" if path else "The only leaf"
-            writer.say(f"{leaf} holds {row_numbers(rows)}. Its sums are over those rows.")
+            writer.say(f"{leaf} holds {writer.row_numbers(rows)}. Its sums are over those rows.")
             if not plan.second_order:
                 show_leaf(writer, rows, value)
                 continue

@@ -8,13 +8,12 @@ from . import flaws
 from .convention import Convention
 from .leaves import misread_boundary
 from .model import step
-from .notation import row_numbers
 from .splits import Column, misplace_threshold, misplace_threshold_across, show_cuts
 from .writer import Writer
 
 
-def wrong_rows(y: Vector, h: Vector) -> str:
-    return f"The classifier is wrong on {row_numbers(y != h)}."
+def wrong_rows(writer: Writer, y: Vector, h: Vector) -> str:
+    return f"The classifier is wrong on {writer.row_numbers(y != h)}."
 
 
 @step("Weighted error", "ada-error", kind="error")
@@ -25,7 +24,7 @@ def weighted_error(c: Convention, y: Vector, h: Vector, w: Vector) -> Q:
 
 @weighted_error.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector) -> None:
-    writer.say(wrong_rows(y, h))
+    writer.say(wrong_rows(writer, y, h))
     wrong = r"[[\text{wrong}: <w>]]"
     writer.derive(wrong if total(w) == 1 else rf"\frac{{{wrong}}}{{[[<w>]]}}", only=y != h)
 

@@ -26,7 +26,7 @@ from quizgen.boosting.trees import Cut, best_cuts
 from .convention import Convention
 from .leaf_weights import leaf_weight, leaf_weights, misuse_penalty
 from .model import step
-from .notation import given, row_numbers, subscripted
+from .notation import given, literal_markdown, subscripted
 from .second_order import gain_columns, show_gain, split_gain
 from .splits import show_cuts
 from .writer import Writer
@@ -41,7 +41,7 @@ def category_weights(c: Convention, x: Data, g: Vector, h: Numbers, lam: Q, cate
 @category_weights.working
 def _(w: Writer, x: Data, g: Vector, h: Numbers, lam: Q, categories: Listing) -> None:
     for own, value in zip(rows(categories), w.result):
-        w.say(f"The category {w.label(own)} holds {row_numbers(x == own)}.")
+        w.say(f"The category {w.label(own)} holds {w.row_numbers(x == own)}.")
         with w.among(given(own)):
             name, hessians = subscripted(w.name, given(own)), spread(h, len(g))[x == own]
             w.derive(r"-\frac{[[<g>]]}{[[<h>]] + <lam>}", name, value, g=g[x == own], h=hessians)
@@ -125,7 +125,7 @@ def ordered_statistics(c: Convention, x: Data, y: Vector, prior: Q, a: Q) -> Vec
 
 def _statistic_row(w: Writer, y: Vector, among: Conditions, value: Q) -> list[str]:
     worked = w.substitution(r"\frac{<s> + <a> \cdot <prior>}{<n> + <a>}", s=total(y[among]), n=Q(len(y[among])))
-    return [row_numbers(among), w.cell(total(y[among])), f"${worked}$", w.cell(value)]
+    return [w.row_numbers(among), w.cell(total(y[among])), f"${worked}$", w.cell(value)]
 
 
 _HEADINGS = ["Rows used", "Their labels' sum", "Working", "Statistic"]
@@ -137,7 +137,7 @@ def _(w: Writer, x: Data, y: Vector, prior: Q, a: Q) -> None:
         [str(row + 1), w.label(x[row]), *_statistic_row(w, y, _earlier(x, row), value)]
         for row, value in enumerate(w.result)
     ]
-    w.table(["Row", "Category", *_HEADINGS], body)
+    w.table([literal_markdown(w.row_name.one), "Category", *_HEADINGS], body)
     w.state()
 
 

@@ -8,7 +8,7 @@ from . import flaws
 from .adaboost import stump_classes
 from .convention import Convention
 from .model import step
-from .notation import row_numbers, subscripted
+from .notation import subscripted
 from .trees import feature_names
 from .writer import Writer
 
@@ -38,7 +38,7 @@ def _(writer: Writer, X: Features, y: Vector, w: Vector) -> None:
     wrong = r"[[\text{wrong}: <w>]]"
     for number, (x, name, error) in enumerate(zip(columns(X), feature_names(writer, X), writer.result), 1):
         missed = predict(stump := _stump(x, y, w), x) != y
-        writer.say(f"{_in_words(writer, stump, name)} It is wrong on {row_numbers(missed)}.")
+        writer.say(f"{_in_words(writer, stump, name)} It is wrong on {writer.row_numbers(missed)}.")
         pattern = wrong if sum(w) == 1 else rf"\frac{{{wrong}}}{{[[<w>]]}}"
         writer.derive(pattern, subscripted(writer.name, number), error, only=missed)
 

@@ -24,7 +24,7 @@ from . import flaws
 from .convention import Convention
 from .leaves import wrong_boundary
 from .model import step
-from .notation import row_numbers, subscripted
+from .notation import subscripted
 from .second_order import gain_columns, node_score, other_gain, show_gain, split_gain
 from .splits import least_squares_columns, misplace_threshold, show_cuts, spread_about_mean
 from .writer import Writer
@@ -51,7 +51,7 @@ def bin_sums(c: Convention, x: Vector, values: Numbers, edges: Listing) -> Vecto
 @bin_sums.working
 def _(w: Writer, x: Vector, values: Numbers, edges: Listing) -> None:
     for number, (inside, value) in enumerate(zip(_between(w.c, x, edges), w.result), 1):
-        w.say(f"Bin {number}, $B_{number}$, holds {row_numbers(inside)}.")
+        w.say(f"Bin {number}, $B_{number}$, holds {w.row_numbers(inside)}.")
         with w.among(f"B_{number}"):
             w.derive("[[<values>]]", subscripted(w.name, number), value, values=spread(values, len(x))[inside])
 
@@ -166,7 +166,7 @@ def leaf_gains(c: Convention, x: Vector, r: Vector, thresholds: Listing) -> Vect
 @leaf_gains.working
 def _(w: Writer, x: Vector, r: Vector, thresholds: Listing) -> None:
     for number, (inside, fall) in enumerate(zip(_between(w.c, x, thresholds), w.result), 1):
-        name, lead = subscripted(w.name, number), f"Leaf {number} holds {row_numbers(inside)}"
+        name, lead = subscripted(w.name, number), f"Leaf {number} holds {w.row_numbers(inside)}"
         if not (best := _best_in(x, r, inside)):
             w.say(f"{lead}, and cannot be split.")
             w.state(name, fall)

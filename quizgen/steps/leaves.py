@@ -9,7 +9,7 @@ from quizgen.boosting.trees import goes_left, sides
 from . import flaws
 from .convention import Convention
 from .model import LATER_UPDATE, Flaw, Formula, Step, step
-from .notation import row_numbers, subscripted
+from .notation import subscripted
 from .writer import Writer
 
 
@@ -75,7 +75,7 @@ def named_sides(w: Writer, x: Vector, t: Split) -> list[tuple[str, Vector, str]]
     named = []
     for word, side in zip(("left", "right"), sides(x, t, w.c.equal_goes_left)):
         letter, where = word[0].upper(), w.condition(w.symbols["x"], t, word == "left")
-        named.append((letter, side, f"The {word} side ${letter}$, where {where}, holds {row_numbers(side)}."))
+        named.append((letter, side, f"The {word} side ${letter}$, where {where}, holds {w.row_numbers(side)}."))
     return named
 
 

@@ -6,7 +6,6 @@ from quizgen.boosting.trees import Cut, best_cuts, cuts
 from . import flaws
 from .convention import Convention
 from .model import step
-from .notation import row_numbers
 from .second_order import best_gain_split, show_gain
 from .splits import misplace_threshold, show_cuts
 from .writer import Writer
@@ -73,8 +72,10 @@ def monotone_leaves(c: Convention, w: Vector, left: Conditions, bound: Q, direct
 @monotone_leaves.working
 def _(writer: Writer, w: Vector, left: Conditions, bound: Q, direction: Q) -> None:
     low, m = left == (direction > 0), writer.cell(bound)
-    writer.say(f"The weight may be at most {m} in {row_numbers(low)}, and must be at least {m} in {row_numbers(~low)}.")
-    writer.say(f"That cuts back {row_numbers(w != writer.result)}.")
+    writer.say(
+        f"The weight may be at most {m} in {writer.row_numbers(low)}, and must be at least {m} in {writer.row_numbers(~low)}."
+    )
+    writer.say(f"That cuts back {writer.row_numbers(w != writer.result)}.")
     writer.state()
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from quizgen.boosting.exact import MISSING, Numbers, Q, Vector, round_to, rows
 from quizgen.boosting.rules import Rule
@@ -147,10 +147,22 @@ def in_words(items: list[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def row_numbers(chosen: Vector) -> str:
-    """The rows that a mask picks, as the table numbers them: "rows 1 and 3"."""
-    numbers = [str(row) for row, taken in enumerate(chosen, 1) if taken]
-    return f"row{'s' if len(numbers) > 1 else ''} {in_words(numbers)}" if numbers else "no row"
+class RowName(NamedTuple):
+    """What the lines of a problem's table are."""
+
+    one: str = "Row"
+    several: str = "Rows"
+
+    @classmethod
+    def of(cls, written: str | list[str]) -> "RowName":
+        forms = [written, f"{written.strip()}s"] if isinstance(written, str) else written
+        return cls(*(" ".join(form.split()) for form in forms))
+
+    def numbers(self, chosen: Vector) -> str:
+        """Those that a mask picks, as the table numbers them: "rows 1 and 3"."""
+        numbers = [str(row) for row, taken in enumerate(chosen, 1) if taken]
+        noun = literal_markdown(self[len(numbers) > 1].lower())
+        return f"{noun} {in_words(numbers)}" if numbers else f"no {noun}"
 
 
 def literal_markdown(text: str) -> str:

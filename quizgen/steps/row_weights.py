@@ -32,7 +32,7 @@ def _exponents(c: Convention, y: Vector, h: Vector) -> Vector:
 @reweight.working
 def _(writer: Writer, y: Vector, h: Vector, w: Vector, alpha: Q) -> None:
     s, right = writer.define("s", _exponents(writer.c, y, h), "s", "k"), -1 if writer.c.alpha == "half" else 0
-    writer.say(f"{wrong_rows(y, h)} Let ${s}$ be $1$ on a wrong row and ${right}$ on a right one.")
+    writer.say(f"{wrong_rows(writer, y, h)} Let ${s}$ be $1$ on a wrong row and ${right}$ on a right one.")
     writer.derive(r"<w> \cdot e^{<s> \cdot <alpha>}")
 
 
@@ -120,7 +120,7 @@ def _(writer: Writer, y: Vector, h: Vector, w: Vector, error: Q) -> None:
     eps, share = writer.symbols["error"], vector(1 - error if right else error for right in y == h)
     s, Z = writer.define("s", share, "s", "k"), writer.define("Z", total(w / share), "Z", "W")
     writer.say(
-        f"{wrong_rows(y, h)} Let ${s}$ be ${eps}$ on a wrong row and $1 - {eps}$ on a right one. "
+        f"{wrong_rows(writer, y, h)} Let ${s}$ be ${eps}$ on a wrong row and $1 - {eps}$ on a right one. "
         f"Divide each weight by its ${s}$, and then by the new total, ${Z}$."
     )
     writer.derive(r"[[\frac{<w>}{<s>}]]", Z, total(w / share))

@@ -93,7 +93,7 @@ def samme_reweight(c: Convention, y: Data, f: Data, w: Vector, alpha: Q) -> Vect
 def _(writer: Writer, y: Data, f: Data, w: Vector, alpha: Q) -> None:
     s = writer.define("s", _scaled(y, f, spread(ONE, len(y)), exp(alpha), ONE), "s", "c")
     writer.say(
-        f"{wrong_rows(y, f)} Let the factor ${s}$ be 1 on a right row, and on a wrong one "
+        f"{wrong_rows(writer, y, f)} Let the factor ${s}$ be 1 on a right row, and on a wrong one "
         f"$e^{{{writer.symbols['alpha']}}}$, which is {writer.cell(exp(alpha))}."
     )
     writer.derive(r"<w> \cdot <s>")

@@ -9,7 +9,6 @@ from . import flaws
 from .convention import Convention
 from .leaf_weights import misuse_penalty
 from .model import step
-from .notation import row_numbers
 from .second_order import node_score, other_gain, show_gain
 from .trees import feature_names
 from .writer import Writer
@@ -62,7 +61,7 @@ def goss_top(c: Convention, g: Vector, a: Q) -> Conditions:
 def _(w: Writer, g: Vector, a: Q) -> None:
     count = w.cell(a * len(g))
     w.say(f"Of {len(g)} rows, {count} are kept. The gradients' sizes are {w.cell(abs(g))}.")
-    w.say(f"The largest are in {row_numbers(w.result)}.")
+    w.say(f"The largest are in {w.row_numbers(w.result)}.")
 
 
 goss_top.discrete = True
@@ -91,7 +90,7 @@ def goss_weights(c: Convention, top: Conditions, drawn: Conditions, a: Q, b: Q) 
 
 @goss_weights.working
 def _(w: Writer, top: Conditions, drawn: Conditions, a: Q, b: Q) -> None:
-    w.say(f"The weight is 1 for {row_numbers(top)}, and 0 for a row that is left out. For {row_numbers(drawn)}:")
+    w.say(f"The weight is 1 for {w.row_numbers(top)}, and 0 for a row that is left out. For {w.row_numbers(drawn)}:")
     w.derive(r"\frac{1 - <a>}{<b>}", w.name, (1 - a) / b)
     w.state()
 

@@ -19,6 +19,7 @@ from quizgen.boosting.rules import Rule, Split
 from .convention import Convention
 from .notation import (
     BREAK,
+    RowName,
     arranged,
     bracketed,
     decimal,
@@ -145,6 +146,7 @@ class Writer:
         self.values, self.symbols, self.features = values, symbols, features
         self.blocks: list[Block] = []
         self.taken: Sequence[tuple[str, Any]] = ()  # each symbol that the problem shows, with its value
+        self.row_name = RowName()
         self._group = ""
         self._rounded = False
         self._digits = 0  # the significant digits that the equation in hand needs
@@ -161,6 +163,9 @@ class Writer:
         self._rounded = False
         tex = listed([self.number(item) for item in rows(value)])
         return rf"$\approx {tex}$" if self._rounded else f"${tex}$"
+
+    def row_numbers(self, chosen: Vector) -> str:
+        return self.row_name.numbers(chosen)
 
     def label(self, value: Any) -> str:
         """A class or a category, for a table or a sentence."""
