@@ -258,6 +258,14 @@ def test_the_sheet_holds_no_key_and_withheld_feedback_gives_no_value_away():
     assert math.isclose(yours, y * F) and math.isclose(right, (y - F) ** 3)
 
 
+def test_the_point_that_shows_a_formula_wrong_is_one_row_of_short_numbers():
+    template = one_formula("y * exp(F)", "{y: [1, -1, 1], F: [0.5, -0.3, 0.2]}")
+    y, F, yours, right = (
+        float(piece.split()[-1]) for piece in judged(template, ["e^F"])[0].reasons[1].split("$")[1::2]
+    )
+    assert (y, F % 1) == (-1, 0) and yours == -right == round(math.exp(F), 4)
+
+
 def test_a_students_formula_costs_bounded_time_and_memory():
     folder = issue(QUARTIC, students=10)
     towers = [

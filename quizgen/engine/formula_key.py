@@ -8,8 +8,8 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
-from quizgen.algebra.evaluation import branch, evaluate
-from quizgen.algebra.terms import SWITCHES, Term, op, uses, walk
+from quizgen.algebra.evaluation import borders, branch, evaluate
+from quizgen.algebra.terms import OVER_ROWS, SWITCHES, Term, op, uses, walk
 from quizgen.algebra.traced import NoFormula
 from quizgen.algebra.tracing import MANY_ROWS, follow, trace
 from quizgen.boosting.exact import Numbers, Q, round_to, rows, shaped_like, simplest
@@ -168,23 +168,35 @@ class FormulaKey:
         fits = self.agrees(term, (point.right * factor for point in self.points))
         return factor if fits and (factor == -1 or not is_constant) else None
 
-    def simplest_near(self, point: Point, term: Term) -> Point:
-        """A point with short numbers at which a wrong formula is still wrong, to show its author."""
-        whole = [name for name in point.fresh if all(item.denominator == 1 for item in rows(self.values[name]))]
-        for places in range(3):
-            short = {
-                name: shaped_like(own, (round_to(item, 0 if name in whole else places) or item for item in rows(own)))
-                for name, own in point.fresh.items()
-            }
-            if (near := self._point(short)) and self._is_inside(near) and not self.agrees_at(term, near, near.right):
-                return near
-        return point
+    def counterexample(self, term: Term, missed: Sequence[Point]) -> Point:
+        """A point where a formula is wrong, to show its author: with short numbers, and of one row if that will do."""
+        nearby = (self._shortened(point, places) for places in range(3) for point in missed[:_FEWEST])
+        point = next((own for own in nearby if own and not self.agrees_at(term, own, own.right)), missed[0])
+        if uses(term, OVER_ROWS) or uses(self.term or "", OVER_ROWS):
+            return point
 
-    def _is_inside(self, near: Point) -> bool:
-        """Whether it is no corner, nor an end of the range that the names are drawn from."""
-        spans = {name: [item for point in self.points for item in rows(point.fresh[name])] for name in near.fresh}
-        inside = all(min(span) <= item <= max(span) for name, span in spans.items() for item in rows(near.fresh[name]))
-        return inside and not uses(self.term or "", SWITCHES)
+        def of_row(values: Scope, row: int) -> Scope:
+            return {name: rows(own)[row % len(rows(own))] for name, own in values.items()}
+
+        singles = (
+            Point(of_row(point.fresh, at), of_row(point.named, at), own) for at, own in enumerate(rows(point.right))
+        )
+        return next((own for own in singles if not self.agrees_at(term, own, own.right)), point)
+
+    def _shortened(self, point: Point, places: int) -> Point | None:
+        """Nothing, if rounding takes it to a corner or out of the range that its names are drawn from."""
+        fresh = {}
+        for name, own in point.fresh.items():
+            span = [item for other in self.points for item in rows(other.fresh[name])]
+            is_whole = all(item.denominator == 1 for item in rows(self.values[name]))
+            short = [round_to(item, 0 if is_whole else places) for item in rows(own)]
+            if min(short) < min(span) or max(short) > max(span):
+                return None
+            fresh[name] = shaped_like(own, short)
+        if not (near := self._point(fresh)):
+            return None
+        sides = (self.value_of(own, near) for own in borders(self.term or ""))
+        return None if any(own is None or 0 in rows(own) for own in sides) else near
 
     def agrees(self, term: Term, expected: Iterable[Numbers | None]) -> bool:
         """With a value for each point. A mistake has none where it does no harm, or where its formula has none."""

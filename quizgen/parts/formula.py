@@ -210,11 +210,14 @@ class FormulaPart(Part):
             return Assessment(names=names, reasons=(why,), credited_by_name=True)
         missed = [point for point in own.points if not own.agrees_at(term, point, point.right)]
         why = _SOME if 5 * len(missed) < 4 * len(own.points) else _NOT_EQUAL
-        return Assessment(reasons=(why, self._example(term, missed[0], variant)) if solutions and missed else (why,))
+        return Assessment(
+            reasons=(why, self._example(term, own.counterexample(term, missed), variant))
+            if solutions and missed
+            else (why,)
+        )
 
     def _example(self, term: Term, point: Point, variant: Variant) -> str:
         key, symbols = self._key(variant), variant.problem.symbols
-        point = key.simplest_near(point, term)
         values = [f"${symbols[name]} {equals(value, 4)}$" for name, value in point.fresh.items()]
         value = key.value_of(term, point)
         blanks = {"point": in_words(values), "symbol": symbols[self.answer], "right": equals(point.right, 4)}
