@@ -32,6 +32,7 @@ BANKS = [
     "libraries",
     "tuning",
     "concepts",
+    "derivations",
 ]
 BUILT_IN = [listing.source for listing in quizgen.list_problems(BANKS)]
 

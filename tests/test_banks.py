@@ -17,7 +17,7 @@ from quizgen.steps.writer import Equation
 
 
 def test_each_bank_has_its_share_of_tagged_problems():
-    for bank, least in zip(BANKS, (9, 6, 8, 5, 5, 8, 7, 14, 4, 6)):
+    for bank, least in zip(BANKS, (9, 6, 8, 5, 5, 8, 7, 14, 4, 6, 12), strict=True):
         listings = quizgen.list_problems(bank)
         assert len(listings) >= least
         assert all(listing.objectives and listing.difficulty for listing in listings)

@@ -98,7 +98,7 @@ def _(v):
 
 @key_of("multiclass/second-order")
 def _(v):
-    own, F = positions(v.label, ["oak", "ash", "elm"]), np.log(table(v.p, (1 - v.p) / 4, 3 * (1 - v.p) / 4))
+    own, F = positions(v.label, ["cod", "hake", "sole"]), np.log(table(v.p, (1 - v.p) / 4, 3 * (1 - v.p) / 4))
     settings = {"objective": "multi:softprob", "num_class": 3, "lambda": v.lam}
     tree = xgboost_tree(table(v.x > v.t), settings, label=own, base_margin=F)
     alone = [xgboost_tree(table([0]), settings, label=own[[row]], base_margin=F[[row]]) for row in range(len(own))]
@@ -294,7 +294,7 @@ def _(v):
         found = xgboost_tree(table(x), {"lambda": v.lam}, v.g).get("gain")
         return found or min(0, (G**2 / (H + v.lam)).sum() - G.sum() ** 2 / (H.sum() + v.lam))
 
-    seen = [1e9 if feature in (v.a, v.b) else 0 for feature in (1, 2, 3)]
+    seen = [1e9 if feature in v.seen else 0 for feature in (1, 2, 3)]
     tree = xgboost_tree(table(v.x1, v.x2, v.x3), {"lambda": v.lam, "colsample_bytree": 0.7}, v.g, feature_weights=seen)
     return {"gains": list(map(gain, v.X)), "w": xgboost_leaves(tree), "n": int(v.by_node * int(v.by_tree * v.d))}
 

@@ -14,7 +14,8 @@ steps:
   score: vote(alpha, h)
   label: sign(score)
 symbols: {h: f, errors: \epsilon, score: F, label: '\hat{y}'}
-statement: AdaBoost has fitted three classifiers, one to a row of the table. Their outputs for one new email are shown.
+statement: AdaBoost has fitted three classifiers. Their outputs for one new email are shown.
+row_name: Classifier
 table: {errors: Error $\epsilon$, h: Output $f$}
 parts:
   - {answer: alpha, ask: Find each classifier's vote weight., points: 1.5}

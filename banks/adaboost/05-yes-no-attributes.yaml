@@ -22,12 +22,15 @@ steps:
   alpha: vote_weight(eps)
   w_new: new_weights(y, f, w, eps)
 symbols: {errors: e}
+notes:
+  j: AdaBoost takes the attribute, number $j$, with the least error.
+  eps: The chosen stump's error is $\epsilon$.
 statement: >
   AdaBoost is learning which mushrooms are poisonous ($y = +1$) from three yes/no attributes. Earlier rounds have left
   these weights.
 table: {x1: Spotted $x_1$, x2: Smelly $x_2$, x3: Ringed $x_3$, y: Label $y$, w: Weight $w$}
 parts:
-  - {answer: errors, ask: Find the weighted error of the best stump on each attribute., labels: [spotted, smelly, ringed], points: 3}
+  - {answer: errors, ask: Find the weighted error $e$ of the best stump on each attribute., labels: [spotted, smelly, ringed], points: 3}
   - ask: Which attribute does AdaBoost choose?
     answer: j
     shuffle: false

@@ -1,7 +1,7 @@
 title: What each tree is fitted to
 objectives: [residuals, gradients]
 difficulty: easy
-statement: A gradient boosting model is trained on all its rows with half squared error. It starts from the mean, and adds each least-squares tree with a positive learning rate.
+statement: A gradient boosting model is trained on all its rows with half squared error. It starts from the mean, and adds each least-squares tree with a positive learning rate. A row with the response $y$ and the prediction $F$ has the residual $r = y - F$.
 parts:
   - ask: Which statements are true?
     type: multi-select

@@ -13,7 +13,7 @@ parts:
       - {text: The starting value is the same at every rate., correct: true, group: start, why: 'It is the mean response, which is found before any tree.'}
       - {text: Halving the rate halves the first round's change to every prediction., correct: true, group: first, why: 'The first tree is the same at every rate, and only its multiplier changes.'}
       - {text: The number of rounds should be chosen on rows that the trees were not fitted to., correct: true, group: choose, why: 'The training loss never rises, so it cannot show overfitting.'}
-      - {text: 'With the same settings, a run of 50 rounds has the first 50 trees of a longer run.', correct: true, why: A tree depends only on the rounds before it.}
+      - {text: 'With the same settings and random seed, a run of 50 rounds has the first 50 trees of a longer run.', correct: true, why: A tree depends only on the rounds before it.}
       - {text: 'In the first round, a larger rate never leaves a higher training loss.', correct: true, why: Each leaf's loss falls all the way to $\nu = 1$.}
       - {text: The validation loss can be lowest before the last round., correct: true, group: curve, why: Later trees may fit noise in the training rows.}
       - {text: 'With $\nu = 0.1$, ten rounds remove the whole of a residual that each tree fits exactly.', mistake: linear-decay, group: whole, why: 'Each round leaves 0.9 of what it finds, so about 35% remains.'}

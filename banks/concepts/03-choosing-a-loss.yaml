@@ -1,6 +1,11 @@
 title: Choosing a loss
 objectives: [robust-losses, starting-value]
 difficulty: medium
+statement: >
+  A row has the response $y$ and the score $F$, the model's raw output, and its residual is $y - F$. Huber loss is quadratic
+  for small residuals and linear for large ones, and changes form where their size is $\delta$. Quantile loss aims at the
+  $q$-quantile of the responses. Log loss is $-y \ln p - (1 - y) \ln(1 - p)$, for a label $y$ of 0 or 1 and the probability
+  $p = 1/(1 + e^{-F})$. With a log link, the expected count is $e^F$.
 parts:
   - ask: Which statement about losses is true?
     show: 4
@@ -32,19 +37,20 @@ parts:
       - {text: 'Under log loss, trees add directly to the probability.', mistake: probability-for-log-odds, group: log, practice: true, why: They add to the log-odds.}
       - {text: Squared loss is less affected by outliers than absolute loss., practice: true, why: Its gradient grows without limit.}
       - {text: Quantile loss with $q = 0.9$ aims to be below nine responses in ten., mistake: wrong-tail, group: quantile, practice: true, why: It aims to be above nine in ten.}
-  - ask: Which of these can change when the loss is changed and all else is kept?
+  - ask: A model is trained again on the same rows with another loss. Which of these depends on the loss?
     show: 4
     options:
       - {text: The Hessians that a second-order tree uses, correct: true, why: They are the loss's second derivatives.}
       - {text: The split that the first tree chooses, correct: true, why: The tree is fitted to the loss's negative gradients.}
       - {text: How hard an outlier pulls on the next tree, correct: true, why: 'Squared loss lets the pull grow, and absolute loss caps it.'}
+      - {text: Whether the starting constant is the mean response, correct: true, why: 'It is under squared loss, and is the median under absolute loss.'}
       - {text: The round with the lowest validation loss, correct: true, why: Both the trees and the measure of them change.}
-      - {text: The number of rows in the training set, why: 'The loss scores the rows, and removes none.'}
-      - {text: The greatest depth that a tree is allowed, why: Depth is a separate setting.}
+      - {text: Whether two rows with the same features get the same prediction, why: 'They always do, since they reach the same leaves.'}
+      - {text: The number of candidate thresholds on a feature at the root, why: They lie between the feature's values.}
       - {text: The number of leaves that one row reaches in a tree, why: 'It is one, under every loss.'}
       - {text: The order of the rows when sorted by a feature, why: That comes from the feature alone.}
-      - {text: The learning rate that multiplies each tree, why: The rate is a separate setting.}
-      - {text: The features that a split may choose among, why: They come from the data alone.}
+      - {text: The effect on the predictions of measuring a feature in other units, why: 'It has none, since a split uses only the feature''s order.'}
+      - {text: How many different outputs a stump can have at most, why: 'It is two, under every loss.'}
       - {text: The pseudo-residuals that each tree is fitted to, correct: true, practice: true, why: They are the loss's negative gradients.}
       - {text: The best starting constant, correct: true, practice: true, why: It may be a mean or a median or a quantile.}
       - {text: The rule for a leaf's value, correct: true, practice: true, why: A leaf aims to minimise the chosen loss.}

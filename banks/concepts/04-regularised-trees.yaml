@@ -3,7 +3,7 @@ objectives: [regularisation, second-order]
 difficulty: medium
 statement: 'In a second-order tree, a leaf with gradient sum $G$ and Hessian sum $H \gt 0$ has the weight $-G/(H + \lambda)$
   and the score $G^2/(H + \lambda)$, for a penalty $\lambda \ge 0$.
-  A split needs a gain of at least $\gamma$, and each side needs the minimum child weight. Consider one tree, with
+  A split needs a gain of at least $\gamma$, and each side needs an $H$ of at least the minimum child weight, which is a setting. Consider one tree, with
   its gradients fixed.'
 parts:
   - ask: Which statements are true?
@@ -19,6 +19,11 @@ parts:
       - {text: 'With $\lambda = 0$, two children never score less in total than their parent.', correct: true, group: gain, why: 'Each child could keep the parent''s weight, and takes its own best one.'}
       - {text: 'With half squared error, $H$ is the number of rows in the leaf.', correct: true, group: hessian, why: Each row's Hessian is 1.}
       - {text: A large enough $\gamma$ leaves the tree with a single leaf., correct: true, why: No split then gains enough.}
+      - {text: 'Raising $\gamma$ leaves the weight of a leaf that survives as it was.', correct: true, group: bar, why: 'The weight has no $\gamma$ in it.'}
+      - {text: 'A split with a positive gain can still be refused because of $\gamma$.', correct: true, group: positive, why: Its gain may be below $\gamma$.}
+      - {text: 'Raising $\gamma$ moves the weight of every leaf that survives towards zero.', group: bar, why: 'That is what $\lambda$ does; $\gamma$ decides only which splits are kept.'}
+      - {text: 'Raising $\gamma$ can change which threshold has the highest gain at the root.', why: Every threshold faces the same $\gamma$.}
+      - {text: 'A split with a positive gain is kept at every $\gamma$.', group: positive, why: Its gain must also reach $\gamma$.}
       - {text: Raising $\lambda$ can move a leaf's weight further from zero., group: shrink, why: It enlarges the denominator.}
       - {text: A leaf's weight has the same sign as the sum of its gradients., mistake: reversed-sign, group: sign, why: 'A leaf steps downhill, against the gradient.'}
       - {text: Reversing the sign of every gradient reverses the sign of a leaf's score., mistake: negative-square, group: score, why: '$G$ is squared.'}

@@ -1,22 +1,22 @@
 title: How AdaBoost uses its weights
 objectives: [adaboost-weights, adaboost-vote]
 difficulty: medium
-statement: 'AdaBoost has just added a classifier with a weighted error $0 \lt \epsilon \lt \tfrac{1}{2}$, and has normalised the row weights.'
+statement: 'AdaBoost has just added a classifier with a weighted error $0 \lt \epsilon \lt \tfrac{1}{2}$, and no shrinkage. It has multiplied the weights of the rows that the classifier got wrong by $(1 - \epsilon)/\epsilon$, and then normalised all the row weights to add up to 1.'
 parts:
   - ask: Which statements are true?
     type: multi-select
     show: 5
     points: 2
     options:
-      - {text: Every row that it got wrong has gained weight., correct: true, group: wrong, why: 'Each is divided by $2\epsilon$, which is below 1.'}
+      - {text: Every row that it got wrong has gained weight., correct: true, group: wrong, why: 'In all, each is divided by $2\epsilon$, which is below 1.'}
       - {text: 'On the new weights, its weighted error is exactly $\tfrac{1}{2}$.', correct: true, group: again, why: Its wrong rows now hold half of the weight.}
       - {text: Any two rows that it got wrong keep the ratio of their weights., correct: true, group: ratio, why: Both are multiplied by the same factor.}
       - {text: No row's weight has fallen to zero., correct: true, group: kept, why: Each is multiplied by a positive factor.}
-      - {text: 'An error nearer to $\tfrac{1}{2}$ would have scaled the row weights by factors nearer to 1.', correct: true, group: half, why: The factors are $1/(2\epsilon)$ and $1/(2(1 - \epsilon))$.}
+      - {text: 'An error nearer to $\tfrac{1}{2}$ would have left the normalised row weights nearer to the old ones.', correct: true, group: half, why: With the normalising the factors are $1/(2\epsilon)$ and $1/(2(1 - \epsilon))$.}
       - {text: 'On the old weights, reversing its outputs would give the error $1 - \epsilon$.', correct: true, why: Right and wrong rows would change places.}
       - {text: 'In the final vote, one classifier can outweigh two others.', correct: true, why: It does if its vote weight is more than theirs together.}
       - {text: Its vote weight is the same at every point that it classifies., correct: true, why: The vote weight comes from its error alone.}
-      - {text: 'A row that it got wrong may have less weight than before, once the weights are normalised.', mistake: wrong-direction, group: wrong, why: 'Each is divided by $2\epsilon$, which is below 1.'}
+      - {text: 'A row that it got wrong may have less weight than before, once the weights are normalised.', mistake: wrong-direction, group: wrong, why: 'In all, each is divided by $2\epsilon$, which is below 1.'}
       - {text: 'On the new weights, its weighted error is still $\epsilon$.', group: again, why: Its wrong rows now hold half of the weight.}
       - {text: 'The rows that it got wrong end up with equal weights, whatever they had before.', mistake: weights-reset, group: ratio, why: 'Each keeps its own weight, times a common factor.'}
       - {text: A vote weight cannot be larger than 1., why: It grows without limit as the error nears 0.}

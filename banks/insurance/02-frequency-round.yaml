@@ -28,5 +28,5 @@ table: {x: Age $x$, E: Exposure $E$, y: Claims $y$}
 parts:
   - {answer: mu, ask: Find each group's expected count $\mu$ before the round.}
   - {answer: v, ask: 'Find the leaf values, before the learning rate is applied.', labels: [left, right], points: 2}
-  - {answer: mu_new, ask: 'After the round, find the expected count for a group aged {{ x_new }} with an exposure of {{ E_new }}.', points: 2}
+  - {answer: mu_new, ask: 'After the round, find the expected count $\mu_{\text{new}}$ for a group of age $x_{\text{new}} = {{ x_new }}$ and exposure $E_{\text{new}} = {{ E_new }}$.', points: 2}
 solution: A leaf is its rows' actual claims over their expected claims, less 1. The trees learn the rate, and never split on the exposure.

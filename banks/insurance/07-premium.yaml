@@ -18,14 +18,16 @@ steps:
   S: ensemble_prediction(S0, s, nu)
   m: exp(S)
   P: mu * m
+symbols: {m: c}
 statement: >
   An insurer prices with two boosted models of three trees each, both with learning rate $\nu = {{ nu }}$. The frequency
   model's score $F$ starts at $F_0 = {{ F0 }}$. The severity model's score $S$ starts at $S_0 = {{ S0 }}$, and is the natural
-  log of the mean claim in thousands of euros. Each row below is one round, with the trees' outputs for a policy whose
+  log of the mean claim in thousands of euros. For each round, the table gives the trees' outputs for a policy whose
   exposure is $E = {{ E }}$ years.
+row_name: Round
 table: {f: Frequency tree $f$, s: Severity tree $s$}
 parts:
-  - {answer: mu, ask: Find the policy's expected number of claims $\mu$., points: 2}
-  - {answer: m, ask: 'Find its mean claim $m$, in thousands of euros.', points: 2}
-  - {answer: P, ask: 'Find its pure premium $P$, the expected total of its claims, in thousands of euros.'}
+  - {answer: mu, ask: Find the policy's expected number of claims $\mu$ over its whole exposure., points: 2}
+  - {answer: m, ask: 'Find its mean claim $c$, in thousands of euros.', points: 2}
+  - {answer: P, ask: 'The number of claims and their sizes are independent. Find the pure premium $P$, the expected total of the claims over the whole exposure, in thousands of euros.'}
 solution: Under a log link each tree multiplies the price by a factor, just as a rating factor does in a classical tariff.

@@ -20,8 +20,9 @@ steps:
   w: leaf_weights(x, G, H, t, lam)
 statement: >
   A node $P$ has been split, on some other feature, into a small child $A$ and a large child $B$. LightGBM passes over the
-  rows of $A$ only. Each row below is one bin of the feature $x$, from left to right, and the edges between them are
+  rows of $A$ only. The table gives the bins of the feature $x$ from left to right, and the edges between them are
   {{ edges[0] }}, {{ edges[1] }} and {{ edges[2] }}. Take $\lambda = {{ lam }}$.
+row_name: Bin
 table: {G_P: $G$ in $P$, H_P: $H$ in $P$, G_A: $G$ in $A$, H_A: $H$ in $A$}
 parts:
   - {answer: G, ask: Find each bin's sum of gradients in $B$.}

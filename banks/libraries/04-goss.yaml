@@ -25,9 +25,12 @@ mistakes:
   unweighted-hessian:
     v: leaf_weights(x, g_w, sign(w), t, lam)
     feedback: This amplifies the drawn rows' gradients but not their Hessians; amplify both.
-symbols: {g_w: "{g'}"}
+symbols: {g_w: 'g^{\text{w}}'}
+notes:
+  g_w: Multiply each gradient by its row's factor, to give $g^{\text{w}}$.
+  v: Every Hessian is 1, so a row's weighted Hessian is just its factor $w$.
 statement: >
-  LightGBM fits a tree to a sample of these ten rows by GOSS, with $a = {{ a }}$ and $b = {{ b }}$. Every row's Hessian is 1.
+  LightGBM fits a tree to a sample of these $n = 10$ rows by GOSS, with $a = {{ a }}$ and $b = {{ b }}$. Every row's Hessian is 1.
   The random draw picks rows {% for row in drawn_rows %}{{ row }}{{ "" if loop.last else " and " if loop.revindex == 2 else ", " }}{% endfor %}.
   The tree is a stump with threshold ${{ t }}$, and $\lambda = {{ lam }}$.
 table: {x: $x$, g: Gradient $g$}

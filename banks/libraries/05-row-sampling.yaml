@@ -27,6 +27,7 @@ mistakes:
     F_new: where(sampled, F_new, F)
     feedback: This updates only the sampled rows; the tree is part of the model, so it moves every prediction.
 symbols: {x_s: '{x^{\text{sample}}}', r_s: '{r^{\text{sample}}}'}
+notes: {x_s: 'Keep only the sampled rows, 1 to 5.'}
 statement: >
   Stochastic gradient boosting fits each tree to a random sample of the rows, and the others play no part in choosing its
   threshold or its leaves. This round's sample is rows 1 to 5. Fit a stump to their residuals, and add it at learning rate

@@ -22,6 +22,9 @@ steps:
   f: "w[0] if side == 'left' else w[1]"
   F_new: update(F, f, nu)
 symbols: {gain_left: '\text{gain}_{\text{left}}', gain_right: '\text{gain}_{\text{right}}'}
+notes:
+  side: The missing values take the side with the higher gain.
+  f: The new applicant goes to that side, whose weight is the stump's output $f$.
 statement: >
   Two applicants gave no income. XGBoost does not fill it in: at each threshold, it tries sending all such rows left, and
   then right, and keeps the direction with the higher gain. Take the threshold ${{ t }}$, with $\lambda = {{ lam }}$.

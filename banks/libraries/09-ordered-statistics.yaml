@@ -9,6 +9,10 @@ draw:
   y: shuffled([0, 0, 1, 1, 1, choice(0, 1), choice(0, 1)])
   p: choice(0.1, 0.2, 0.3, 0.4, 0.6, 0.7)
   a: 1
+  ones: "[sum(y[x == 'app']), sum(y[x == 'web']), sum(y[x == 'mail'])]"
+  counts: "[sum(x == 'app'), sum(x == 'web'), sum(x == 'mail')]"
+require:
+  - sum((ones > 0) & (ones < counts)) >= 2 and different(z_new)  # mixed labels, and no two channels alike
 steps:
   z: ordered_statistics(x, y, p, a)
   z_new: target_statistics(x, y, p, a, kinds)

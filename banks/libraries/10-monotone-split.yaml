@@ -9,7 +9,11 @@ draw:
   h: integers(1, 2, size=6)
   direction: choice(1, -1)
   lam: integers(1, 2)
+  G_left: '[sum(g[:1]), sum(g[:2]), sum(g[:3]), sum(g[:4]), sum(g[:5])]'
+  H_left: '[sum(h[:1]), sum(h[:2]), sum(h[:3]), sum(h[:4]), sum(h[:5])]'
+  rise: G_left / (H_left + lam) - (sum(g) - G_left) / (sum(h) - H_left + lam)
 require:
+  - sum(direction * rise > 0) >= 2  # so that there is a choice among the allowed thresholds
   - t != best_gain_split(x, g, h, lam) and gain >= 1.5 and all(w != 0)
 steps:
   t: monotone_split(x, g, h, lam, direction)
@@ -23,4 +27,4 @@ parts:
   - {answer: t, ask: Find the allowed threshold with the highest gain., points: 3}
   - {answer: w, ask: Find its leaf weights., labels: [left, right]}
   - {answer: gain, ask: Find its gain.}
-solution: The split with the highest gain of all goes the wrong way here. A sum of trees that each keep the constraint keeps it too.
+solution: The split with the highest gain of all breaks the constraint here. A sum of trees that each keep the constraint keeps it too.

@@ -22,16 +22,18 @@ steps:
   w: monotone_leaves(v, on_left, m, direction)
 mistakes:
   dropped-lambda: {v: -G / H, feedback: This leaves out $\lambda$; add it to each sum of Hessians.}
+notes: {v: 'Let $v$ be the weights that the leaves would have with no constraint.'}
 statement: >
   A tree's output must never **{{ "fall" if direction > 0 else "rise" }}** as $x_1$ rises, and $x_2$ is free. The root splits on
-  $x_1$ at ${{ t }}$, and each child then splits on $x_2$. Each row below is one of the four leaves. To keep the constraint, XGBoost
-  sets a bound $m$ midway between the weights that the root's two children would have as leaves. The leaves under each
-  child must stay on that child's side of it. Take $\lambda = {{ lam }}$.
+  $x_1$ at ${{ t }}$, and each child then splits on $x_2$. The table gives the four leaves. To keep the constraint, XGBoost
+  sets a bound $m$ midway between the weights that the root's two children would have as leaves. The leaves under the left
+  child must then weigh at {{ "most" if direction > 0 else "least" }} $m$, and those under the right child at {{ "least" if direction > 0 else "most" }} $m$. Take $\lambda = {{ lam }}$.
+row_name: [Leaf, Leaves]
 table: {x1: $x_1$, x2: $x_2$, G: Gradients $G$, H: Hessians $H$}
 parts:
   - {answer: u, ask: Find the weights $u$ that the root's two children would have as leaves., labels: [left, right], points: 2}
   - {answer: m, ask: Find the bound $m$.}
-  - {answer: w, ask: Find the four leaves' weights under the constraint., points: 3}
+  - {answer: w, ask: Find the four leaves' weights $w$ under the constraint., points: 3}
 solution: >
   Every leaf on one side of the root now lies at or below $m$, and every leaf on the other at or above it. So the
   constraint holds whatever $x_2$ is, though the bound is often stricter than it need be.

@@ -14,6 +14,7 @@ require:
 steps:
   v: subset_values(T, covers, x)
   phi: shapley_values(v)
+symbols: {v: '\mathrm{val}'}
 statement: >
   The tree below predicts rents, in hundreds of dollars, from rooms $x_1$ and distance $x_2$. From left to right, its leaves
   hold {{ covers[0] }}, {{ covers[1] }}, {{ covers[2] }} and {{ covers[3] }} training rows. Explain its prediction for a flat with
@@ -21,6 +22,6 @@ statement: >
 figures:
   - {type: tree, tree: T, caption: The model}
 parts:
-  - {answer: v, ask: Find $v(S)$ for each set $S$ of known features., labels: [neither, x₁ only, x₂ only, both], points: 4}
-  - {answer: phi, ask: Find each feature's Shapley value $\phi$., labels: [x₁, x₂], points: 2}
+  - {answer: v, ask: 'Find $\mathrm{val}(S)$ for each set $S$ of known features.', labels: [neither, rooms only, distance only, both], points: 4}
+  - {answer: phi, ask: Find each feature's Shapley value $\phi$., labels: [rooms, distance], points: 2}
 solution: The two values add up to this flat's prediction less the average one. XGBoost gives them with `pred_contribs=True`.

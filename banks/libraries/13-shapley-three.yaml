@@ -12,14 +12,16 @@ require:
 steps:
   phi: shapley_values(v)
   total: sum(phi)
-symbols: {total: \Phi}
+symbols: {total: \Phi, v: '\mathrm{val}'}
 statement: >
-  A boosted model predicts a delivery's time in minutes from three features. For one delivery, the table gives $v(S)$, the
+  A boosted model predicts a delivery's time in minutes from three features, $x_1$, $x_2$ and $x_3$.
+  For one delivery, the table gives $\mathrm{val}(S)$, the
   model's expected prediction when only the features in $S$ are known.
-table: {S: Known features $S$, v: $v(S)$}
+row_name: Subset
+table: {S: Known features $S$, v: '$\mathrm{val}(S)$'}
 parts:
-  - {answer: phi, ask: Find each feature's Shapley value $\phi$., labels: [x₁, x₂, x₃], points: 3}
+  - {answer: phi, ask: Find each feature's Shapley value $\phi$., labels: [feature 1, feature 2, feature 3], points: 3}
   - {answer: total, ask: Find the sum $\Phi$ of the three.}
 solution: >
   Of the six orders, a feature comes first in two, last in two, and just after each other feature in one. In every order the
-  changes add up to the last row less the first, so the Shapley values do too.
+  changes add up to the last subset's value less the first's, so the Shapley values do too.

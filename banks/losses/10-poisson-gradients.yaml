@@ -6,7 +6,7 @@ draw:
   y: integers(0, 6, size=3)
   F: nonzero(-5, 16, size=3) / 10
 require:
-  - different(F) and all(abs(r_tilde) > 0.1)
+  - sum(y > 0) >= 2 and different(F) and all(abs(r_tilde) > 0.1)
 steps:
   mu: expected_count(F)
   r_tilde: fitted_gradient(y, mu)

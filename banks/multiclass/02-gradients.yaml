@@ -23,7 +23,8 @@ steps:
   J: sum(w * ell)
 mistakes:
   ignored-weights: {g_w: g, h_w: h, J: sum(ell), feedback: This counts every row once; multiply each by its weight.}
-symbols: {Y: y, P: p, g_w: "{g'}", h_w: "{h'}"}
+symbols: {Y: y, P: p, g_w: 'g^{\text{w}}', h_w: 'h^{\text{w}}'}
+notes: {g_w: Multiply each row of $g$ by that row's weight.}
 statement: >
   A toll camera sorts vehicles into $K = 3$ classes. The table gives three vehicles' true classes and the model's
   probabilities. Some errors cost more than others, so each row's loss $\ell$ is multiplied by a weight $w$.
@@ -31,10 +32,10 @@ table: {label: Class, w: Weight $w$, p_bus: '$p_{\text{bus}}$', p_car: '$p_{\tex
 parts:
   - answer: g_w
     type: matrix
-    ask: Find the weighted gradient $g' = w \, \partial \ell / \partial F_k$ for each row and class.
+    ask: Find the weighted gradient $g^{\text{w}} = w \, \partial \ell / \partial F_k$ for each row and class.
     labels: [row 1, row 2, row 3]
     columns: [bus, car, van]
     points: 3
-  - {answer: h_w, ask: Find each row's weighted Hessian $h'$ for the score of the class bus., points: 2}
+  - {answer: h_w, ask: 'Each row has a Hessian $h$ for the score of the class bus. Find the weighted ones, $h^{\text{w}} = w h$.', points: 2}
   - {answer: J, ask: Find the sum $J$ of the three weighted losses., points: 2}
 solution: Each row's gradients add up to zero, and only its own class's is negative. A round fits one tree to each column.

@@ -35,15 +35,16 @@ steps:
   F1: update(F0, f, nu)
   p1: softmax(F1)
 symbols: {r_A: '\tilde{r}_{A}', r_B: '\tilde{r}_{B}', r_C: '\tilde{r}_{C}'}
+notes: {f: Gather the three stumps' outputs for this fruit.}
 statement: >
   Predict a fruit's grade, A, B or C, from its days in store. All $K = {{ K }}$ scores start at $F_0 = {{ F0 }}$, so every
-  probability is $p_0 = {{ p0 }}$. The first round's stumps split at ${{ t_A }}$ for class A, at ${{ t_B }}$ for class B
+  probability is $p_0 = {{ p0 }}$. Suppose that the first round's stumps split at ${{ t_A }}$ for class A, at ${{ t_B }}$ for class B
   and at ${{ t_C }}$ for class C. The learning rate is $\nu = {{ nu }}$.
 table: {x: Days $x$, label: Grade}
 parts:
   - {answer: v_A, ask: 'Find the leaf values of class A''s stump, before the learning rate is applied.', labels: [left, right]}
   - {answer: v_B, ask: 'Find those of class B''s stump, also before the learning rate.', labels: [left, right]}
   - {answer: v_C, ask: 'Find those of class C''s stump, also before the learning rate.', labels: [left, right]}
-  - {answer: F1, ask: 'Find the three scores after this round, for a fruit with $x = {{ x_new }}$.', labels: [A, B, C]}
+  - {answer: F1, ask: 'Find the three scores after this round, for a fruit with $x_{\text{new}} = {{ x_new }}$ days.', labels: [A, B, C]}
   - {answer: p1, ask: Find that fruit's three probabilities., labels: [A, B, C], points: 2}
 solution: The three trees are fitted apart, but the classes share one denominator, so raising one score lowers the other probabilities.

@@ -16,7 +16,7 @@ from quizgen.engine.problem import ROW_COUNT
 from quizgen.engine.scope import CONVENTION, Run
 from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, type_of
 from quizgen.errors import Place
-from quizgen.steps.notation import BREAK, arranged, given, shape_of, subscripted
+from quizgen.steps.notation import BREAK, arranged, given, in_words, shape_of, subscripted
 from quizgen.steps.writer import Writer
 
 from .expressions import WORDS, compile_part
@@ -42,6 +42,9 @@ class ExpressionWorking:
         if any(type_of(value) in (TREE, RULE) for value in values):
             w.state()
             return
+        if self._is_told_in_words(w):
+            w.state()
+            return
         formula = _Formula(w).write(self.tree)
         formula = f"({formula})" if is_test(self.tree) else formula
         lengths = {len(value) for value in values if type_of(value) is VECTOR}
@@ -53,6 +56,30 @@ class ExpressionWorking:
             numbers.explain(test)
         w.derive(formula, "", None, numbers.result(self.tree), **numbers.slots)
 
+    def _is_told_in_words(self, w: Writer) -> bool:
+        """Say what has no formula in a textbook: comparing words, picking among them, and repeating a value."""
+        match self.tree:
+            case ast.Compare() if self.compares_words(self.tree, w):
+                _Numbers(self, w).explain(self.tree)
+            case ast.Subscript(ast.Name(), ast.Call(ast.Name("argmax" | "argmin" as end), [ast.Name(name)])) if (
+                isinstance(w.result, str)
+            ):
+                which = "largest" if end == "argmax" else "smallest"
+                w.say(f"The {which} component of ${w.symbols[name]}$ is that of {w.label(w.result)}.")
+            case ast.Subscript(ast.Name(), ast.Name(name)) if type_of(w.values.get(name)) is CONDITIONS and _are_words(
+                w.result
+            ):
+                w.say(f"That picks {in_words(list(map(w.label, w.result)))}.")
+            case ast.Call(ast.Name("repeat"), [ast.Name(name), _]) if name in w.values:
+                w.say(f"Write ${w.symbols[name]}$ out {len(w.result)} times.")
+            case _:
+                return False
+        return True
+
+    def compares_words(self, test: ast.expr, w: Writer) -> bool:
+        """With its values put in, such a test would read "left = left"."""
+        return isinstance(test, ast.Compare) and _are_words(self.value(test.left, w))
+
     def value(self, node: ast.expr, w: Writer, guards: tuple[tuple[ast.expr, bool], ...] = ()) -> Any:
         """Part of the expression, worked out only for the rows where each guard's test comes out as it says."""
         if (run := self._runs.get((node, guards))) is None:
@@ -61,9 +88,18 @@ class ExpressionWorking:
         return run({**w.values, CONVENTION: w.c})
 
 
+def _are_words(value: Any) -> bool:
+    return np.ndim(value) < 2 and any(isinstance(item, str) for item in rows(value))
+
+
 def _guarded(node: ast.expr, guard: tuple[ast.expr, bool]) -> ast.expr:
     sides = [node, ast.Constant(False)]
     return ast.Call(ast.Name("where", ast.Load()), [guard[0], *(sides if guard[1] else sides[::-1])], [])
+
+
+def _adds_lines(node: ast.Call) -> str:
+    """The function's name, if it adds up each row or each column of a matrix."""
+    return name if (name := getattr(node.func, "id", "")) in ("row_sums", "column_sums") else ""
 
 
 def _is_arithmetic(node: ast.AST) -> bool:
@@ -111,11 +147,17 @@ class _Formula(Pattern):
             return super().total(term, averaged)
         inner = self.within(SUMMAND)
         inner.rows_of = masks[0]
-        return rf"\sum_{{i:\ {inner.write(masks[0])}}} {inner.write(term, PRODUCT)}", PRODUCT
+        word = self.w.symbols.get(getattr(masks[0], "id", ""), "")
+        below = rf"{word} \, i" if word.startswith(r"\text") else rf"i:\ {inner.write(masks[0])}"
+        return rf"\sum_{{{below}}} {inner.write(term, PRODUCT)}", PRODUCT
 
     def other(self, node: ast.expr) -> Written:
         if self.rows_of and isinstance(node, ast.Subscript) and ast.dump(node.slice) == ast.dump(self.rows_of):
             return self.bare(node.value)
+        match node:
+            case ast.Call(ast.Name("column_sums" | "row_sums" as function), [ast.Name(name)]):
+                over = "i" if function == "column_sums" else "k"
+                return rf"\sum_{over} {subscripted(self.w.symbols[name], 'i,k')}", PRODUCT
         return super().other(node)
 
 
@@ -132,7 +174,12 @@ class _Numbers(Pattern):
     def result(self, node: ast.expr) -> str:
         """A function of whole vectors shows them whole. Anything else is shown component by component."""
         value = self.value(node)
-        if isinstance(node, ast.Call) and not is_row_by_row(node) and isinstance(value, Vector):
+        if (
+            isinstance(node, ast.Call)
+            and not is_row_by_row(node)
+            and isinstance(value, Vector)
+            and not _adds_lines(node)
+        ):
             return self.call(getattr(node.func, "id", ""), node.args)[0]
         return self.whole(node)
 
@@ -153,7 +200,8 @@ class _Numbers(Pattern):
         condition = self.w.formula(_Formula(self.w).write(test))
         if not isinstance(value, Vector):
             numbers = self.w.substitution(self.whole(test), **self.slots)
-            reading = "" if isinstance(test, ast.Name) else f" reads ${numbers}$, which"
+            is_plain = isinstance(test, ast.Name) or self.source.compares_words(test, self.w)
+            reading = "" if is_plain else f" reads ${numbers}$, which"
             self.w.say(f"The condition ${condition}${reading} is {'true' if value else 'false'}.")
         elif value.ndim == 1:
             self.w.say(f"The condition ${condition}$ holds in {self.w.row_numbers(value)}.")
@@ -223,6 +271,11 @@ class _Numbers(Pattern):
         if isinstance(node, ast.Call) and is_row_by_row(node):
             return rf"\mathrm{{{getattr(node.func, 'id', '')}}}({', '.join(map(self.write, node.args))})", ATOM
         value = self.source.value(node, self.w)
+        if isinstance(node, ast.Call) and _adds_lines(node):
+            matrix = self.source.value(node.args[0], self.w)
+            line = (matrix if _adds_lines(node) == "row_sums" else matrix.T)[self.own(np.arange(len(value)))]
+            if len(line) <= _MOST_TERMS:
+                return " + ".join(self.shown(item * Q(1)) for item in line), SUM
         if isinstance(node, ast.List | ast.Tuple):
             at = self.own(np.arange(value.size).reshape(value.shape))
             position, rest = divmod(at, value.size // len(value))

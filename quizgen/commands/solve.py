@@ -14,12 +14,12 @@ from quizgen.engine.scope import describe
 from quizgen.errors import InputError, Place, excerpt
 from quizgen.intake.opening import Opening
 from quizgen.solver import adaboost, gradient, softmax
-from quizgen.solver.dataset import Roles, read_dataset
+from quizgen.solver.dataset import Roles, read_dataset, with_signed_labels
 from quizgen.solver.output import as_json, as_page
 from quizgen.solver.trees import Plan
 from quizgen.steps.convention import CHOICES, Convention
 from quizgen.steps.data_sentences import LOG_LINKED
-from quizgen.steps.losses.formula import looks_like_formula
+from quizgen.steps.losses.formula import is_of_margin, looks_like_formula
 
 from .common import AnyPath, one_of, within
 
@@ -69,13 +69,16 @@ def solve(
     _refuse_unused(method, penalties, of_gradients | {"--rate": nu != 1 or None, "--depth": depth != 1 or None})
     loss = loss or ("poisson" if exposure else None)
     rules = _convention(settings, loss, method, bool(exposure))
-    classes = "any" if method == "adaboost" or loss == "softmax" else "two" if loss == "log" else ""
+    signed = looks_like_formula(loss) and is_of_margin(rules.loss)
+    has_two = loss == "log" or (signed and positive)
+    classes = "any" if method == "adaboost" or loss == "softmax" else "two" if has_two else ""
     features, categories = (list(map(str, as_list(names))) for names in (features, categories))
     roles = Roles(target, features, categories, weight, exposure, classes, positive)
     data = read_dataset(Path(table), roles, Opening(encoding, [sheet] if sheet else []), _fault_under(loss))
     loss = loss or ("softmax" if len(data.classes) > 2 else "log" if data.classes else "squared")
     if len(data.classes) > 2 and loss != "softmax":
         raise InputError(f"'{excerpt(data.target)}' holds {len(data.classes)} classes", "Use --loss softmax.", table)
+    data = with_signed_labels(data) if signed else data
     scores = len(data.classes) if loss == "softmax" else 1
     if data.X.size * rounds * depth * scores > limits.SOLVE_WORK:
         what = "rows × features × rounds × depth" + " × classes" * (scores > 1)

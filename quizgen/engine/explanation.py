@@ -4,7 +4,7 @@ import re
 
 from quizgen.steps.mistakes import SUMMARIES
 from quizgen.steps.notation import equals, plain, symbol
-from quizgen.steps.writer import Block, Writer
+from quizgen.steps.writer import INDEX, Block, Writer
 
 from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
@@ -25,10 +25,22 @@ def steps_by_part(problem: Problem) -> list[list[Node]]:
     return grouped
 
 
+def _subscripts(problem: Problem, node: Node) -> dict[str, str]:
+    """Arithmetic on a library step's result names its components as that step did: u_L, or a sum over the classes k."""
+    steps = {
+        name: call.step for name in sorted(node.needs) if name in problem.nodes and (call := problem.nodes[name].call)
+    }
+    named = {f"{name}#{at}": own for name, step in steps.items() for at, own in enumerate(step.components)}
+    indices = {step.index for step in steps.values()}
+    return named | ({INDEX: indices.pop()} if len(indices) == 1 else {})
+
+
 @per_problem
 def _symbols(problem: Problem, node: Node) -> dict[str, str]:
     if not node.call:
-        return {name: problem.symbols[name] for name in sorted(node.needs)} | {ROW_COUNT: "n"}
+        return (
+            {name: problem.symbols[name] for name in sorted(node.needs)} | {ROW_COUNT: "n"} | _subscripts(problem, node)
+        )
     pairs = zip(node.call.step.parameters, node.call.sources)
     return {
         parameter: problem.symbols.get(source) or symbol(node.call.step.usual_name(parameter))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from quizgen.engine.explanation import reason_at
-from quizgen.engine.part import Loader, Part, WorkedKey
+from quizgen.engine.part import Controls, Loader, Part, WorkedKey
 from quizgen.engine.problem import Problem
 from quizgen.engine.scope import PLANTED_MISTAKE, PLANTED_STEP, Scope
 from quizgen.engine.variant import Variant
@@ -17,6 +17,9 @@ from .lettered import letters
 _USUAL_OPTIONS = 4
 _LINE_FOLLOWS = "Line {line} is worked correctly from what comes before it."
 _OTHER_LINES = "The mistake in {letter} would not give the lines that are shown."
+_SIGN_OR_DIRECTION = (
+    "A sign that is wrong in an update counts as the wrong direction, and elsewhere as a reversed sign."
+)
 
 
 @dataclass
@@ -54,6 +57,12 @@ class PlantedPart(ChoicePart):
 
     def _option(self, text: str, value: str) -> Option:
         return Option(_Words(text, self.place), lambda scope: scope[self.answer] == value, value=value)
+
+    def controls(self, variant: Variant) -> Controls:
+        """Two of the options could describe one effect, so a sheet that shows both tells them apart."""
+        shown = {self.options[at].value for at in variant.shown[self.index]}
+        rule = _SIGN_OR_DIRECTION if {"reversed-sign", "wrong-direction"} <= shown else ""
+        return super().controls(variant)._replace(rule=rule)
 
     def why_not(self, variant: Variant, at: int, key: str, solutions: bool) -> str:
         if self.answer == PLANTED_STEP:

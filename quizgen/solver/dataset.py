@@ -76,6 +76,11 @@ def read_dataset(path: Path, roles: Roles, opening: Opening, fault_of: Callable[
     return Dataset([table.header[at] for at in columns], X, table.header[aim], y, classes, w, at_risk, (first, second))
 
 
+def with_signed_labels(data: Dataset) -> Dataset:
+    """Labels of 0 and 1, or two words, as -1 and 1. Any other responses stay as they are."""
+    return data._replace(y=2 * data.y - 1, classes=data.classes or ("0", "1")) if set(data.y) == {0, 1} else data
+
+
 def _table(path: Path, target: str, opening: Opening) -> Table:
     data = read_bytes(path, _LARGEST_FILE)
 

@@ -26,8 +26,7 @@ def _weighted_order(c: Convention) -> str:
 
 
 _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
-    "row-weights": "A row of weight $w$ counts as $w$ rows: it multiplies the row's loss, gradient, Hessian and "
-    "squared error.",
+    "row-weights": "A row of weight $w$ counts as $w$ rows: it multiplies the row's term in every sum over rows.",
     "weighted-reduce": lambda c: (
         "The loss of a data set is the weighted sum of its rows' losses"
         + (", **divided by the total weight**." if c.reduce == "mean" else ", with **no averaging**.")
@@ -86,20 +85,22 @@ _SENTENCES: dict[str, str | Callable[[Convention], str]] = {
     "edges": "The candidate thresholds are the edges between bins; of equally good ones, take the lowest.",
     "leaf-gain": "A split's gain is how far it lowers its leaf's SSE, when a leaf predicts the mean of its rows.",
     "leaf-wise": "Leaf-wise growth next splits the leaf, at any depth, whose best split has the highest gain.",
-    "goss-top": "GOSS always keeps the share $a$ of all the rows whose gradients are largest in size.",
-    "goss-weights": "From the others it draws a share $b$ of all the rows, and multiplies their gradients and Hessians "
+    "goss-top": r"Of $n$ rows, GOSS always keeps the $a \cdot n$ rows with the largest $\lvert g \rvert$.",
+    "goss-weights": r"It then draws $b \cdot n$ of the rest, and multiplies their gradients and Hessians "
     "by $(1 - a)/b$.",
     "ordered-statistic": "A row's ordered statistic is $(s + a p)/(n + a)$, for a prior $p$ of weight $a$. Here $n$ "
     "counts the rows above it that share its category, and $s$ is the sum of their labels.",
     "target-statistic": "A category's target statistic is $(s + a p)/(n + a)$, for a prior $p$ of weight $a$. Here $n$ "
     "counts all the training rows of the category, and $s$ is the sum of their labels.",
-    "monotone-split": "Under a monotone constraint, a split whose two leaf weights go the wrong way is not allowed.",
+    "monotone-split": "If the output must never fall, a split is allowed only if its right leaf's weight is at least "
+    "its left leaf's; if it must never rise, at most.",
     "monotone-bound": "Under a split on a constrained feature, a leaf's weight may not cross the bound: one that would "
     "is set equal to it.",
-    "subset-value": "The value $v(S)$ is the tree's expected output when only the features in $S$ are known. At a "
-    "split on any other feature, the two branches are averaged in proportion to the training rows that took them.",
-    "shapley": "A feature's Shapley value is the change in $v$ when it becomes known, averaged over all the orders in "
-    "which the features can become known.",
+    "subset-value": r"The value $\mathrm{val}(S)$ is the tree's expected output when only the features in $S$ are "
+    "known. At a split on any other feature, the two branches are averaged in proportion to the training rows that "
+    "took them.",
+    "shapley": r"A feature's Shapley value is the change in $\mathrm{val}(S)$ when it joins the known features $S$, "
+    "averaged over all the orders in which the features can become known.",
 }
 _ON_CATEGORIES = ("label-order", "single-categories")  # other ways to split them, stated only where there are some
 TOPICS = frozenset(_SENTENCES)

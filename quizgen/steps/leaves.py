@@ -63,6 +63,7 @@ def shrink_early(target: Step) -> None:
 
 def swap_leaves(target: Step) -> None:
     """For a step that gives a left and a right leaf."""
+    target.components = ("L", "R")
     target.mistake(
         "swapped-leaves",
         lambda c, *arguments: target(c, *arguments)[::-1],

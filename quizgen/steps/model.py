@@ -79,6 +79,8 @@ class Step:
         self.inverse: Callable[[Any], Any] | None = None
         # Whether the value is chosen or counted, so that a near miss is no matter of rounding.
         self.discrete = False
+        self.components: tuple[str, ...] = ()  # the subscripts that its working gives them, if those are not numbers
+        self.index = "i"  # the letter for a sum over its components
         # Takes the convention, a student's value and the step's arguments.
         self.flaw: Callable[..., Flaw | None] = lambda c, value, *arguments: None
 

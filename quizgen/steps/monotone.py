@@ -58,7 +58,7 @@ misplace_threshold(monotone_split)
 monotone_split.mistake(
     "ignored-constraint",
     lambda c, x, g, h, lam, direction: best_gain_split(c, x, g, h, lam),
-    "<value> has the highest gain, but its leaves go the wrong way.",
+    "<value> has the highest gain, but its leaves break the constraint.",
 )
 
 
@@ -72,9 +72,8 @@ def monotone_leaves(c: Convention, w: Vector, left: Conditions, bound: Q, direct
 @monotone_leaves.working
 def _(writer: Writer, w: Vector, left: Conditions, bound: Q, direction: Q) -> None:
     low, m = left == (direction > 0), writer.cell(bound)
-    writer.say(
-        f"The weight may be at most {m} in {writer.row_numbers(low)}, and must be at least {m} in {writer.row_numbers(~low)}."
-    )
+    below, above = map(writer.row_numbers, (low, ~low))
+    writer.say(f"The weight may be at most {m} in {below}, and must be at least {m} in {above}.")
     writer.say(f"That cuts back {writer.row_numbers(w != writer.result)}.")
     writer.state()
 

@@ -73,7 +73,7 @@ _NAMED: dict[str, str | Callable[[Convention], str | None]] = {
     ),
     "samme-alpha": "A vote weight is SAMME's, without a half.",
     "samme-reweight": "Reweighting changes only the wrong rows.",
-    "goss-weights": "From the others it draws a share $b$ of all the rows, and weights them to stand for the rest.",
+    "goss-weights": r"It then draws $b \cdot n$ of the rest, and weights them to stand for all of the rest.",
     "ordered-statistic": "Ordered statistics are CatBoost's, in the table's order, for a prior $p$ of weight $a$.",
     "target-statistic": "A category's target statistic uses all its training rows, and a prior $p$ of weight $a$.",
 }

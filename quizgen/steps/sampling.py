@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from quizgen.boosting.exact import ONE, ZERO, Conditions, Numbers, OutOfDomain, Q, Vector, vector
+from quizgen.boosting.exact import ONE, ZERO, Conditions, Listing, Numbers, OutOfDomain, Q, Vector, rows, vector
 from quizgen.boosting.trees import Cut, Features, best_cuts, columns, cuts
 
 from . import flaws
 from .convention import Convention
 from .leaf_weights import misuse_penalty
 from .model import step
+from .notation import in_words, subscripted
 from .second_order import node_score, other_gain, show_gain
 from .trees import feature_names
 from .writer import Writer
@@ -29,8 +30,8 @@ def _(w: Writer, X: Features, g: Vector, h: Numbers, lam: Q) -> None:
     w.say(
         "At each feature's best split, add up the gradients and the Hessians on the left, $L$, and on the right, $R$."
     )
-    for cut, name in zip(_best_on_each(w.c, X, g, h, lam), feature_names(w, X)):
-        show_gain(w, w.c.growth(lam), cut, name)
+    for number, (cut, name) in enumerate(zip(_best_on_each(w.c, X, g, h, lam), feature_names(w, X)), 1):
+        show_gain(w, w.c.growth(lam), cut, name, subscripted(w.name, number))
     w.state()
 
 
@@ -40,6 +41,28 @@ feature_gains.mistake(
     "no-parent",
     lambda c, X, g, h, lam: feature_gains(c, X, g, h, lam) + node_score(c, g, h, lam) * c.growth(lam).gain_factor,
     "<value> adds the children's scores; subtract the parent's.",
+)
+
+
+@step("Chosen feature", kind="sampling")
+def best_sampled(c: Convention, gains: Vector, sample: Listing) -> Q:
+    """The number of the feature with the highest gain, among those whose numbers, from 1, are in the sample."""
+    if not rows(sample) or not set(rows(sample)) <= set(range(1, len(gains) + 1)):
+        raise OutOfDomain(f"the sample must hold features' numbers, from 1 to {len(gains)}")
+    return max(sorted(rows(sample)), key=lambda number: gains[int(number) - 1])
+
+
+@best_sampled.working
+def _(w: Writer, gains: Vector, sample: Listing) -> None:
+    names = in_words([f"${w.feature(int(number) - 1, True)}$" for number in rows(sample)])
+    best = w.feature(int(w.result) - 1, True)
+    w.say(f"The sample holds {names}, and of those ${best}$ has the highest gain. Let ${w.name}$ be its number.")
+    w.state()
+
+
+best_sampled.discrete = True
+best_sampled.is_tied = lambda c, gains, sample: (
+    sum(gains[int(number) - 1] == gains[int(best_sampled(c, gains, sample)) - 1] for number in set(rows(sample))) > 1
 )
 
 
@@ -59,7 +82,7 @@ def goss_top(c: Convention, g: Vector, a: Q) -> Conditions:
 
 @goss_top.working
 def _(w: Writer, g: Vector, a: Q) -> None:
-    count = w.cell(a * len(g))
+    count = f"${w.number(a)} \\cdot {len(g)} = {w.number(a * len(g))}$"
     w.say(f"Of {len(g)} rows, {count} are kept. The gradients' sizes are {w.cell(abs(g))}.")
     w.say(f"The largest are in {w.row_numbers(w.result)}.")
 
@@ -90,8 +113,12 @@ def goss_weights(c: Convention, top: Conditions, drawn: Conditions, a: Q, b: Q) 
 
 @goss_weights.working
 def _(w: Writer, top: Conditions, drawn: Conditions, a: Q, b: Q) -> None:
-    w.say(f"The weight is 1 for {w.row_numbers(top)}, and 0 for a row that is left out. For {w.row_numbers(drawn)}:")
-    w.derive(r"\frac{1 - <a>}{<b>}", w.name, (1 - a) / b)
+    factor = subscripted(w.name, r"\text{drawn}")
+    w.say(
+        f"The factor is 1 for {w.row_numbers(top)}, and 0 for a row that is left out. "
+        f"For {w.row_numbers(drawn)}, from the draw, it is ${factor}$."
+    )
+    w.derive(r"\frac{1 - <a>}{<b>}", factor, (1 - a) / b)
     w.state()
 
 

@@ -160,14 +160,14 @@ def gain_columns(growth: Growth) -> list[Column]:
     ]
 
 
-def show_gain(w: Writer, growth: Growth, cut: Cut, feature: str) -> None:
+def show_gain(w: Writer, growth: Growth, cut: Cut, feature: str, name: str = r"\text{gain}") -> None:
     """One row of the table of `gain_columns`, with its numbers put in."""
     scores = r"\frac{<G_L>^2}{<H_L> + <lam>} + \frac{<G_R>^2}{<H_R> + <lam>} - \frac{<G>^2}{<H> + <lam>}"
     sums = {"G_L": -cut.left_sum, "H_L": cut.left_weight, "G_R": -cut.right_sum, "H_R": cut.right_weight}
     sums |= {"G": sums["G_L"] + sums["G_R"], "H": sums["H_L"] + sums["H_R"], "lam": growth.penalty}
     w.say(f"For the split where {w.condition(feature, cut.threshold, True)}:")
     pattern = scores if growth.gain_factor == 1 else rf"\frac{{1}}{{2}} \left({scores}\right)"
-    w.derive(pattern, r"\text{gain}", growth.gain(cut), **sums)
+    w.derive(pattern, name, growth.gain(cut), **sums)
 
 
 @step("Best split", "split weight gain child-weight", kind="second-order")

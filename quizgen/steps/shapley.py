@@ -82,6 +82,9 @@ def _(w: Writer, values: Vector) -> None:
         w.derive(plus.join(formula), subscripted(w.name, feature + 1), value, plus.join(filled), **slots)
 
 
+shapley_values.index = "j"
+
+
 def _in_one_order(values: Vector) -> Vector:
     worth = dict(zip(shapley.subsets(count := shapley.feature_count(values)), values))
     return vector(worth[tuple(range(j + 1))] - worth[tuple(range(j))] for j in range(count))

@@ -68,12 +68,17 @@ def softmax(c: Convention, F: Matrix) -> Matrix:
 @softmax.working
 def _(w: Writer, F: Matrix) -> None:
     powers, Z = w.define("u", exp(F), "u", "s"), w.define("Z", np.ravel(by_row(exp(F))), "Z", "S")
+    total_words = "their total" if F.ndim == 1 else "their row's total"
+    w.say(f"Let ${powers}$ be the exponentials of the scores, and divide them by {total_words}, ${Z}$.")
     w.derive("e^{<F>}", powers, exp(F))
     if F.ndim == 1:
         w.derive("[[k: <u>]]", Z, total(exp(F)))
     else:
         w.say(f"Row by row, the totals ${Z}$ are {w.cell(w.values['Z'])}.")
     w.derive(r"\frac{<u>}{<Z>}", Z=by_row(exp(F)))
+
+
+softmax.index = "k"
 
 
 @softmax.check
@@ -203,6 +208,7 @@ def _(w: Writer, Y: Matrix) -> None:
     w.over_rows(r"\ln \frac{<m>}{<n>}", len(Y))
 
 
+softmax_start.index = "k"
 softmax_start.mistake("no-log", lambda c, Y: _shares(Y), "<value> gives the shares; take their natural logs.")
 softmax_start.mistake(
     "separate-sigmoids",

@@ -6,9 +6,10 @@ vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows. `[[m: ... ]]
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +37,8 @@ from .notation import (
     symbol,
 )
 
+INDEX = "#"  # among the symbols, the letter that sums run over; and "u#0" is the subscript of that component of u
+_SMALL_NUMERATOR = 20
 _TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
 _RANGE = re.compile(r"(?:(\w)|(\\text\{[^{}]*\})): ")
 _WORD = re.compile(r"(?<![{,])\\text|(?<!_)\{\\text")
@@ -61,7 +64,7 @@ class _Slot(NamedTuple):
     name: str
     mode: str  # "", "!", "#i", or "sum" with the summand's pattern as the name
     role: str
-    letter: str = "i"  # of a sum
+    letter: str = ""  # of a sum, where it is not the usual one
     which: str = ""  # of a sum over only some rows: the word for them
 
 
@@ -78,7 +81,7 @@ def _parse(pattern: str) -> tuple[str | _Slot, ...]:
             alone = role == "plain" and before[-1:] in ("", "{", "(") and after[:1] in ("", "}", ")")
             role = "plain" if alone else "base" if role == "base" else "operand"
             if over := _RANGE.match(match[3]):
-                slot = _Slot(match[3][over.end() :], "sum", role, over[1] or "i", over[2] or "")
+                slot = _Slot(match[3][over.end() :], "sum", role, over[1] or "", over[2] or "")
             else:
                 slot = _Slot(match[3], "sum", role)
         pieces += [pattern[position : match.start()], slot]
@@ -96,15 +99,17 @@ def _formula(
         if isinstance(piece, str):
             written.append(piece)
         elif piece.mode == "sum":
-            below = rf"{{{piece.letter} \in {group}}}" if group else piece.letter
-            below = rf"{{{piece.which} \, {piece.letter}}}" if piece.which else below
-            whole = rf"\sum_{below} {_formula(piece.name, symbols, vectors, group, piece.letter)}"
+            letter = piece.letter or known.get(INDEX, "i")
+            below = rf"{{{letter} \in {group}}}" if group else letter
+            below = rf"{{{piece.which} \, {letter}}}" if piece.which else below
+            whole = rf"\sum_{below} {_formula(piece.name, symbols, vectors, group, letter)}"
             written.append(rf"\left({whole}\right)" if piece.role == "base" else whole)
         else:
             tex = known.get(piece.name) or symbol(piece.name)
             if piece.mode.startswith("#"):
                 index = int(piece.mode[1:])
-                tex = subscripted(tex, index + 1 if index >= 0 else f"n{index + 1 or ''}")
+                position = index + 1 if index >= 0 else f"n{index + 1 or ''}"
+                tex = subscripted(tex, known.get(piece.name + piece.mode, position))
             elif summed_on and not piece.mode and piece.name in vectors:
                 tex = subscripted(tex, summed_on)
             written.append(f"{bracketed(tex, piece.role)} ")
@@ -149,20 +154,30 @@ class Writer:
         self.row_name = RowName()
         self._group = ""
         self._rounded = False
+        self._fractions_below = inf  # the numerators that the numbers in hand may keep as fractions
         self._digits = 0  # the significant digits that the equation in hand needs
 
     def number(self, value: Q, role: str = "plain") -> str:
         """A number inside a substitution, with enough digits to keep the printed working true to its result."""
-        if value.denominator == 1 or is_short(value):
+        if is_decimal(value) or (is_short(value) and abs(value.numerator) < self._fractions_below):
             return bracketed(exact(value), role)
         self._rounded = True
         return bracketed(decimal(value, max(self.places + 2, self._digits - _magnitude(value))), role)
 
     def cell(self, value: Numbers) -> str:
         """A value as inline math, for a table or a sentence."""
-        self._rounded = False
-        tex = listed([self.number(item) for item in rows(value)])
+        tex = self._in_one_form(lambda: listed([self.number(item) for item in rows(value)]))
         return rf"$\approx {tex}$" if self._rounded else f"${tex}$"
+
+    def _in_one_form(self, write: Callable[[], str], fractions_below: float = inf) -> str:
+        """Once one number is rounded, a fraction beside it gains nothing, so all become decimals."""
+        self._rounded, self._fractions_below = False, fractions_below
+        tex = write()
+        if self._rounded:
+            self._fractions_below = 0
+            tex = write()
+        self._fractions_below = inf
+        return tex
 
     def row_numbers(self, chosen: Vector) -> str:
         return self.row_name.numbers(chosen)
@@ -235,31 +250,33 @@ class Writer:
         values = {**self.values, **extra} if extra else self.values
         vectors = frozenset([key for key, value in values.items() if isinstance(value, Vector)])
         formula = _formula(pattern, tuple(self.symbols.items()), vectors, self._group)
-        self._rounded = False
         size = _magnitude(max((abs(item) for item in rows(result) if isinstance(item, Q)), default=ZERO))
         self._digits = size + self.places + 1
-        if not filled and isinstance(result, Vector) and result.ndim > 1:
-            entries = {
-                key: np.broadcast_to(values[key], result.shape).ravel() for key in vectors if f"<{key}>" in pattern
-            }
-            cells = [self._substitute(pattern, {**values, **entries}, at) for at in range(result.size)]
-            substitution = arranged(cells, result.shape)
-        elif filled:
-            substitution = self._substitute(filled, values, None)
-        elif isinstance(result, Vector) and vectors and "!>" not in pattern:
-            substitution = listed([self._substitute(pattern, values, row) for row in range(len(result))])
-        else:
-            substitution = self._substitute(pattern, values, None)
+        substitution = self._in_one_form(
+            lambda: self._substitute(filled, values, None) if filled else self._by_component(pattern, values, result),
+            _SMALL_NUMERATOR if r"\frac{<" in (filled or pattern) or r"\frac{[" in pattern else inf,
+        )
         end = equals(result, max(self.places + spare, 1 - size))
         name = name or self.name
-        links = [name if formula.strip() == name else f"{name} = {formula}"]
+        links = [name if _letters(formula) == _letters(name) else f"{name} = {formula}"]
         if f"{end} ".startswith(f"= {formula} "):  # a pattern of one number
             links = [name]
         elif substitution != formula and not _repeats(end, substitution):
             links.append((r"\approx " if self._rounded else "= ") + substitution)
             if self._rounded and end.startswith("=") and not pattern.startswith(r"\mathrm{sign}"):
-                end = r"\approx" + end[1:]
+                _, sign, rounded = end.rpartition(r"\approx")
+                end = sign + rounded if sign else r"\approx" + end[1:]
         self.blocks.append(Equation(f" {BREAK}".join([*links, end])))
+
+    def _by_component(self, pattern: str, values: Mapping[str, Any], result: Numbers) -> str:
+        vectors = [key for key, value in values.items() if isinstance(value, Vector)]
+        if isinstance(result, Vector) and result.ndim > 1:
+            used = [key for key in vectors if f"<{key}>" in pattern]
+            entries = {**values, **{key: np.broadcast_to(values[key], result.shape).ravel() for key in used}}
+            return arranged([self._substitute(pattern, entries, at) for at in range(result.size)], result.shape)
+        if isinstance(result, Vector) and vectors and "!>" not in pattern:
+            return listed([self._substitute(pattern, values, row) for row in range(len(result))])
+        return self._substitute(pattern, values, None)
 
     def formula(self, pattern: str) -> str:
         """A pattern in symbols, for a sentence."""

@@ -12,7 +12,7 @@ from quizgen.algebra.losses import FormulaLoss, at_rows
 from quizgen.algebra.printing import as_tex
 from quizgen.algebra.terms import SWITCHES, Term, names_in, op, substitute, uses
 from quizgen.algebra.tidying import tidy
-from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Vector, rows, spread
+from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Vector, rows, spread, vector
 from quizgen.errors import excerpt
 from quizgen.reading.arithmetic import Unreadable
 from quizgen.reading.formula_words import Vocabulary
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 FORMULA = "formula"  # what stands for any such loss among the names of losses
 _USUAL = {"y": "y", "F": "F", "delta": r"\delta", "q": "q"}
 _PAIRS = ((ZERO, ONE), (-ONE, ONE), (Q(2), Q(3)), (Q(1, 4), Q(3, 4)))  # of labels, counts and shares
+_SCORES = (Q(-73), Q(-7, 5), Q(1, 3), Q(9, 4), Q(61))
 _CORNERS = {"zero": "as 0", "positive": "from just below that $F$", "negative": "from just above that $F$"}
 
 
@@ -73,6 +74,16 @@ def definition(setting: str) -> Definition:
     symbols = {name: (_USUAL | drawn)[name] for name in ("y", "F", *constants)}
     needs_newton = not trial.has_branches and any(trial.has_minimum((label,)) is False for label in (ZERO, ONE))
     return Definition(term, symbols, tuple(drawn), needs_newton)
+
+
+def is_of_margin(setting: str) -> bool:
+    """Whether a loss ignores the score where y is 0, as one of the margin yF does. Its labels must be -1 and 1."""
+    term, symbols = definition(setting)[:2]
+    constants = {name: HALF for name in symbols if name not in ("y", "F")}
+    try:
+        return len(set(rows(at_rows(term, ZERO, vector(_SCORES), constants)))) == 1
+    except ArithmeticError:
+        return False
 
 
 def looks_like_formula(setting: object) -> bool:

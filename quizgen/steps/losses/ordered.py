@@ -169,13 +169,12 @@ class QuantileWording(OrderedWording):
 
     def order_sentence(self) -> str:
         if self.c.quantiles == "interpolate":
-            return "The $q$-quantile of $n$ sorted values is interpolated linearly at position $1 + q(n - 1)$."
-        if self.c.quantiles == "lower":
-            return "The $q$-quantile of $n$ sorted values is the one at position $qn$, rounded up."
-        return (
-            "The $q$-quantile of $n$ sorted values is the one at position $qn$, rounded up; "
-            "if $qn$ is whole, go midway to the next value."
-        )
+            rule = "is interpolated linearly at position $1 + q(n - 1)$."
+        elif self.c.quantiles == "lower":
+            rule = "is the one at position $qn$, rounded up."
+        else:
+            rule = "is the one at position $qn$, rounded up; if $qn$ is whole, go midway to the next value."
+        return f"Positions count from 1, in rising order. The $q$-quantile of $n$ sorted values {rule}"
 
     def corner_sentence(self) -> str:
         return _corner_sentence(self.loss)
