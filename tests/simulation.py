@@ -29,14 +29,20 @@ def deal_class(sources, size, seed):
     return issued, [[issued.variant(item) for item in student.sheets[0].items] for student in students]
 
 
-def typed(variant, scope):
+def typed(variant, scope, mistake=None):
     """The answers of a student with these values, rounded as the sheet asks; blank where there is no value."""
-    return [
-        "; ".join(decimal(item, variant.problem.places) for item in rows(scope[part.answer]))
-        if part.controls(variant).fields and is_numeric(scope.get(part.answer))
-        else part.sample(variant, scope)
-        for part in variant.problem.parts
-    ]
+
+    def answer(part):
+        value, boxes = scope.get(part.answer), len(part.controls(variant).fields)
+        if part.has_number_key and boxes and is_numeric(value):
+            numbers = rows(value) * (boxes if len(rows(value)) == 1 else 1)  # one number for all the rows
+            return "; ".join(decimal(item, variant.problem.places) for item in numbers)
+        # Only the right formula can be written out, so a student who makes a mistake on the way to it skips it.
+        if part.kind == "formula" and mistake and not set(part.derives()).isdisjoint(mistake.replaced):
+            return ""
+        return part.sample(variant, scope)
+
+    return list(map(answer, variant.problem.parts))
 
 
 def rounding_every_step(variant):
@@ -54,25 +60,33 @@ def sheets_of(source, size, seed):
     return issued.problems[0], [(item, variant) for item, (variant,) in zip(items, dealt)]
 
 
+def losing(problem, marks):
+    """The marks that fall short, apart from those that wait for a person."""
+    return [mark for part, mark in zip(problem.parts, marks) if mark.points < mark.out_of and not part.rubric]
+
+
 def mistake_trial(source, size, seed):
     """Count what happens to students who each make one known mistake and carry on correctly."""
     (problem, sheets), tally, choose = sheets_of(source, size, seed), Counter(), random.Random(seed)
     for item, variant in sheets:
         key = typed(variant, variant.values)
         marks = mark_item(problem, item, typed(variant, rounding_every_step(variant)), Credit(carried="0"))
-        tally["rounders who lost marks"] += sum(mark.points for mark in marks) != problem.points
+        tally["rounders who lost marks"] += bool(losing(problem, marks))
         # A mistake that changes no answer, such as the sign of a residual that is only squared, cannot be seen.
         open_parts = [part.index for part in problem.parts if part.has_number_key]
         visible = [
             (mistake, answers)
             for mistake in problem.core_mistakes
-            if any((answers := typed(variant, variant.after(mistake)))[at] not in ("", key[at]) for at in open_parts)
+            if any(
+                (answers := typed(variant, variant.after(mistake), mistake))[at] not in ("", key[at])
+                for at in open_parts
+            )
         ]
         if not visible:
             continue
         mistake, answers = choose.choice(visible)
         marks = mark_item(problem, item, answers, Credit())
-        lost = [mark for mark in marks if mark.points < mark.out_of and mark.answer]
+        lost = [mark for mark in losing(problem, marks) if mark.answer]
         tally["mistakes"] += 1
         tally["paid"] += not lost
         tally["unnamed"] += bool(lost) and not set(mistake.names) <= set(lost[0].mistakes)

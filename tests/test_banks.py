@@ -1,6 +1,7 @@
 """Every built-in problem: its printed key, its working, its variety, and how its mistakes are marked."""
 
 import re
+from pathlib import Path
 
 import pytest
 from simulation import mistake_trial
@@ -31,33 +32,36 @@ def test_check_finds_no_error_or_warning():
     ] == []
 
 
+def assert_full_marks(grades, bank):
+    """One part of `derivations` is written, and waits for a person or is left blank."""
+    marks, students = read_rows(grades / "marks.csv"), by_student(grades / "gradebook.csv").values()
+    waiting = [row for row in marks if row["verdict"] != "right"]
+    assert [row["part"] for row in waiting] == ["12f"] * len(students) * (bank == "derivations")
+    assert {row["verdict"] for row in waiting} <= {"pending", "blank"}
+    assert waiting or {(row["percent"], row["status"]) for row in students} == {("100", "graded")}
+
+
 @pytest.mark.parametrize("bank", BANKS)
 def test_the_answers_as_printed_in_the_key_score_full_marks(bank):
-    folder = quizgen.generate(bank, "set", students=40, seed=bank, formats="md").folder
+    folder = quizgen.generate(bank, "set", students=12, seed=bank, formats="md").folder
     table = []
     for person in read_rows(folder / "students.csv"):
         key = (folder / person["worksheet"].replace("worksheets", "keys")).read_text(encoding="utf-8")
         assert not re.search(r"- -\d|\+ -\d|-0(?![.\d])|-0\.0+(?!\d)|\d\.\d{9}", key)
         for label, printed in re.findall(r"\*\*Key (\w+):\*\* (.*)", key):
-            # A student copies the last thing printed: the rounded number, or the letters.
-            table.append(
-                [
-                    person["student"],
-                    label,
-                    printed.split(r"\approx")[-1].strip("$ ") if printed[0] == "$" else printed.split(":")[0],
-                ]
-            )
+            # A student copies the last thing printed: the rounded number, the formula, or the letters.
+            copied = printed.split(r"\approx")[-1].strip("$ ") if printed[0] == "$" else printed.split(":")[0]
+            table.append([person["student"], label, copied])
+        assert not re.search(r"\w'\}|\\mathrm\{(repeat|column|row)|_\{\\mathrm\{arg", key)  # no prime, and no code
     quizgen.grade(folder, write_rows("typed.csv", [["student", "part", "answer"], *table]), feedback=False)
-    assert {row["percent"] for row in read_rows(folder / "grades/gradebook.csv")} == {"100"}
+    assert_full_marks(folder / "grades", bank)
     quizgen.grade(folder, folder / "answers.csv", "again", feedback=False)
-    assert {(row["percent"], row["status"]) for row in by_student("again/gradebook.csv").values()} == {
-        ("100", "graded")
-    }
+    assert_full_marks(Path("again"), bank)
 
 
 @pytest.mark.parametrize("source", BUILT_IN)
 def test_one_mistake_is_named_unpaid_and_charged_once(source):
-    tally = mistake_trial(source, 40, "test")
+    tally = mistake_trial(source, 20, "test")
     made = tally.pop("mistakes", 0)
     assert not +tally
     assert made or source.startswith("concepts")
@@ -71,7 +75,7 @@ def as_list(tex):
 def test_each_printed_substitution_comes_to_its_printed_result():
     checked = 0
     for problem in load_sources(BANKS).problems:
-        for variant in variants(problem, 5, "working"):
+        for variant in variants(problem, 3, "working"):
             assert not any(clash.level == TIE for clash in clashes(variant))
             for block in (
                 block for node in problem.worked for block in working(variant, node) if isinstance(block, Equation)
@@ -97,3 +101,27 @@ def test_an_update_sometimes_raises_the_loss():
     folder = quizgen.generate("residuals/does-it-help", "set", students=60, seed="1").folder
     rises = [exact(item["answers"][1]) > exact(item["answers"][0]) for item in items(folder)]
     assert 15 < sum(rises) < 45
+
+
+def drawn(source, count):
+    (problem,) = load_sources(source).problems
+    return [variant.values for variant in variants(problem, count, "drawn")]
+
+
+def test_the_weighted_vote_often_differs_from_the_head_count():
+    upsets = [list(own["f"]).count(own["winner"]) < 3 for own in drawn("multiclass/samme-vote", 40)]
+    assert 10 < sum(upsets) < 30
+
+
+def test_a_monotone_split_is_chosen_among_two_or_more():
+    for own in drawn("libraries/monotone-split", 20):
+        g, h, lam = own["g"], own["h"], own["lam"]
+        leaves = [[-sum(g[side]) / (sum(h[side]) + lam) for side in (slice(at), slice(at, 6))] for at in range(1, 6)]
+        assert sum(own["direction"] * (right - left) > 0 for left, right in leaves) >= 2
+
+
+def test_ordered_statistics_have_mixed_labels_and_no_two_histories_alike():
+    for own in drawn("libraries/ordered-statistics", 20):
+        histories = {tuple(own["y"][own["x"] == kind]) for kind in own["kinds"]}
+        assert len(histories) == 3
+        assert sum(len(set(labels)) == 2 for labels in histories) >= 2

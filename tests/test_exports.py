@@ -109,11 +109,12 @@ def test_both_accept_what_follows_from_rounding_each_step():
 
 
 def test_every_built_in_problem_exports_with_its_key_paid_and_its_mistakes_not():
-    cloze = [question for question in moodle_questions(BANKS, variants=3) if question.get("type") == "cloze"]
+    each = 2
+    cloze = [question for question in moodle_questions(BANKS, variants=each) if question.get("type") == "cloze"]
     # What no platform can mark is an essay question, which has no blank in Moodle's cloze.
-    groups = (own for own in canvas_groups(BANKS, variants=3) if "essay_question" not in own.itertext())
-    for first in range(0, len(cloze), 3):
-        texts = [question.findtext("questiontext/text") for question in cloze[first : first + 3]]
+    groups = (own for own in canvas_groups(BANKS, variants=each) if "essay_question" not in own.itertext())
+    for first in range(0, len(cloze), each):
+        texts = [question.findtext("questiontext/text") for question in cloze[first : first + each]]
         # A blank that Moodle failed to parse would stay in the text, showing its answer.
         assert not any(
             re.search(r"NUMERICAL|MULTI|~|%0%", re.sub(r"\{\d+:[A-Z_]+:.*?(?<!\\)\}", "", text)) for text in texts

@@ -89,3 +89,64 @@ def test_the_workings_own_symbol_gives_way_to_the_templates():
         parts: [{answer: w, ask: Normalise.}]
     """
     assert r"$$W=\sum_iZ_i=1+3=4$$" in key(template)
+
+
+@pytest.mark.parametrize(
+    ("steps", "draw", "line"),
+    [
+        ("""wrong: 'f != y', z: 'sum(w[wrong])'""", """f: "['a', 'b']", y: "['a', 'c']", w: [3, 4]""", "holdsinrow2."),
+        ("""c: 'k[argmax(V)]', z: "1 if c == 'b' else 2" """, """k: "['a', 'b']", V: [1, 5]""", "$V$isthatofb."),
+        ("""z: "1 if c == 'b' else 2" """, """c: "'b'" """, "$c=b$istrue."),
+        ("u: 'leaf_means(x, r, 2)', z: 'u[0] + u[1]'", "x: [1, 3], r: [5, 7]", "z=u_L+u_R=5+7=12"),
+        ("p: softmax(F), z: sum(p * p)", "F: [0, 0]", r"z=\sum_kp_kp_k"),
+        ("z: column_sums(M)", "M: [[1, 2], [3, 4]]", r"z=\sum_iM_i,k=(1+3,2+4)=(4,6)"),
+        ("z: row_sums(M) / 2", "M: [[1, 2], [3, 4]]", r"(\frac1+22,\frac3+42)"),
+        ("z: 'best_sampled(d, s)'", "d: [9, 2, 4], s: [2, 3]", "ofthose$x_3$hasthehighestgain"),
+        # A fraction is neither put beside a rounded number, nor, unless it is small, inside another fraction.
+        ("z: a + b", "a: 122/7, b: log(2)", r"\approx17.4286+0.69315\approx18.12"),
+        ("z: b / a", "a: 89/18, b: 2", r"\frac24.9444\approx0.40"),
+        ("z: a + b", "a: 122/7, b: 2", r"=\frac1227+2=\frac1367"),
+    ],
+)
+def test_arithmetic_reads_as_a_textbook_would_write_it(steps, draw, line):
+    assert line in key(f"title: T\ndraw: {{{draw}}}\nsteps: {{{steps}}}\nparts: [{{answer: z, ask: Z}}]")
+
+
+LEAVES = """
+    title: T
+    draw: {x: [1, 3, 4], r: [5, 7, 9]}
+    steps: {v: 'leaf_means(x, r, 2)', z: 2 * r, big: r > 6}
+    table: {x: x₁, r: r}
+    row_name: [Leaf, Leaves]
+    notes: {z: 'Double all {{ r|length }} of them.'}
+    parts: [{answer: v, ask: V}, {answer: z, ask: Z}, {answer: big, type: set, ask: Which}]
+"""
+
+
+def test_a_template_names_its_rows_in_every_output_and_introduces_its_steps():
+    source = write("t.yaml", LEAVES)
+    written = quizgen.preview(source)
+    for words in ("| Leaf | $x_{1}$ |", "holds leaf 1.", "holds leaves 2 and 3.", "Double all 3 of them."):
+        assert words in written
+    (sheet,) = (quizgen.generate(source, "set", students=1, formats="html").folder / "worksheets").iterdir()
+    for page in (sheet, quizgen.export(source, "moodle", "bank.xml", variants=1).path):
+        text = page.read_text(encoding="utf-8")
+        assert ("Leaf 2" in text, re.findall(r"(?:>|&gt;)Row\b|Row \d", text)) == (True, [])
+    assert "Double all" not in sheet.read_text(encoding="utf-8")
+    with pytest.raises(quizgen.InputError, match="'x' is not a step"):
+        quizgen.preview(write("u.yaml", LEAVES.replace("notes: {z", "notes: {x")))
+
+
+@pytest.mark.parametrize("form", ["md", "html"])
+@pytest.mark.parametrize(("source", "times"), [("derivations/leaf-weight", 1), ("multiclass/gradients", 0)])
+def test_a_sheet_with_formulas_says_once_how_to_type_them(form, source, times):
+    (sheet,) = (quizgen.generate(source, "set", students=1, formats=form).folder / "worksheets").iterdir()
+    assert sheet.read_text(encoding="utf-8").count("Type a formula as plain text or TeX") == times
+
+
+def test_a_sheet_that_offers_both_tells_a_reversed_sign_from_the_wrong_direction():
+    folder = quizgen.generate("concepts/find-the-mistake-in-a-leaf", "set", students=20, seed="s", formats="md").folder
+    sheets = [path.read_text(encoding="utf-8") for path in (folder / "worksheets").iterdir()]
+    both = ["The sign is reversed." in own and "applied in the wrong direction" in own for own in sheets]
+    assert ["counts as the wrong direction" in own for own in sheets] == both
+    assert set(both) == {True, False}

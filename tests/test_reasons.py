@@ -53,7 +53,7 @@ def test_wild_answers_get_reasons_that_agree_and_withhold(source):
         for mark, quiet in zip(full, withheld):
             assert (quiet.points, quiet.mistakes) == (mark.points, mark.mistakes)
             assert 0 <= mark.points <= mark.out_of
-            assert (mark.reasons and quiet.reasons) or mark.verdict in ("right", "blank"), answers
+            assert (mark.reasons and quiet.reasons) or mark.verdict in ("right", "blank", "pending"), answers
             said = " ".join(mark.reasons)
             assert not ("follows correctly" in said and "not follow" in said)
             assert "<value>" not in to_html(said)

@@ -191,3 +191,26 @@ def test_the_command_takes_the_columns_roles():
 def test_bad_input(text, options, words):
     with pytest.raises(InputError, match=re.compile(words, re.DOTALL)):
         solve(text, **options)
+
+
+@pytest.mark.parametrize(("no", "yes"), [("no", "yes"), ("0", "1"), ("-1", "1")])
+@pytest.mark.parametrize(
+    ("loss", "start"), [("exp(-y*F)", math.log(1.5) / 2), ("log(1+exp(-y*F))", math.log(1.5)), ("max(0, 1-y*F)", 1)]
+)
+def test_a_loss_of_the_margin_takes_labels_as_minus_one_and_one(no, yes, loss, start):
+    table = write("t.csv", f"x,y\n1,{no}\n2,{yes}\n3,{no}\n4,{yes}\n5,{yes}\n")
+    assert json.loads(quizgen.solve(table, "y", loss=loss, rounds=1, format="json"))["start"] == pytest.approx(start)
+    said = f"The label {yes} is read as $1$, and {no} as $-1$."
+    assert (said in quizgen.solve(table, "y", loss=loss, rounds=1)) == (no != "-1")
+
+
+def test_any_other_formula_keeps_labels_of_zero_and_one():
+    table = write("t.csv", "x,y\n1,no\n2,yes\n3,no\n4,yes\n5,yes\n")
+    found = json.loads(quizgen.solve(table, "y", loss="log(1+exp(F)) - y*F", rounds=1, format="json"))
+    assert found["start"] == pytest.approx(math.log(1.5))
+
+
+@pytest.mark.parametrize("loss", ["(y-F)^3", "y-F"])
+def test_a_loss_with_no_minimum_is_quoted_as_typed(loss):
+    with pytest.raises(InputError, match=re.escape(f"--loss: the loss '{loss}' has no minimum")):
+        quizgen.solve(write("t.csv", "x,y\n1,1\n2,8\n"), "y", loss=loss)

@@ -223,7 +223,7 @@ def test_chosen_and_counted_values_are_discrete():
         *("best_split", "best_gain_split", "best_stump", "stump_classes"),
         *("splits_kept", "best_round", "stopping_round", "rounds_needed"),
         *("one_hot", "best_class_stump", "majority_classes", "feature_stump", "weighted_split", "best_edge"),
-        *("leafwise_split", "goss_top", "category_split", "monotone_split"),
+        *("leafwise_split", "goss_top", "best_sampled", "category_split", "monotone_split"),
     }
 
 

@@ -4,15 +4,13 @@ difficulty: easy
 places: 3
 draw:
   classes: "['jazz', 'folk', 'rock']"
-  eps: shuffled(distinct(2, 12, size=5)) / 20
-  order: shuffled(classes)
-  f: order[shuffled([0, 0, choice(0, 1), 1, 2])]
-  heads: '[sum(f == classes[0]), sum(f == classes[1]), sum(f == classes[2])]'
-  upset: choice(0, 1)
+  order: shuffled([0, 1, 2, 3, 4])
+  # Three weak classifiers agree, and about half the time a strong one outvotes them.
+  eps: join(distinct(6, 12, size=3), distinct(1, 5, size=2))[order] / 20
+  f: shuffled(classes)[[0, 0, 0, 1, 2][order]]
   K: 3
 require:
   - max(V) - median(V) >= 0.1
-  - upset == 0 or heads[argmax(V)] < max(heads)  # so that counting heads often gives another class
 steps:
   alpha: samme_weight(eps, K)
   V: class_votes(alpha, f, classes)

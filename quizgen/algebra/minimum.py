@@ -67,7 +67,9 @@ def minimum(rows: Rows) -> Minimum:
         is_hinged = uses(rows.loss, SWITCHES) and len(below) + len(above) > 0
         if np.isinf(losses[best]) or not (is_hinged or (len(below) and len(above))):
             raise NoMinimum
-        low, high = grid[below[-1] if len(below) else 0], grid[above[0] if len(above) else -1]
+        # A level side is bracketed at the next point, since from the grid's end floats could not find the corner.
+        low = grid[below[-1] if len(below) else max(above[0] - 1, 0)]
+        high = grid[above[0] if len(above) else min(below[-1] + 1, len(grid) - 1)]
         ends = [_turn(rows, low, high, grid[best], past) for past, side in enumerate((below, above)) if len(side)]
         margin = 1e-7 * max(1, *map(abs, ends))
         bends = np.diff(
