@@ -111,7 +111,9 @@ def test_every_type_of_part_has_its_place_on_paper_and_its_slot_in_markdown():
         and "A B C top bottom" in paper
     )
     text = next(folder.glob("worksheets/*.md")).read_text(encoding="utf-8")
-    assert "(any of 1, 2, 3, or none)" in text and "the columns are A, B, C" in text
+    assert "(any of 1, 2, 3, or none)" in text and (
+        "(2 rows, for top, then bottom, with semicolons between them; each row gives A, B, C)" in text
+    )
     for answer in ("(y-F)^3", "1, 3", "8, 27", "red, green", "1/3, 2/3, 1; 4/3, 5/3, 2;", "It is\n\na cube.", "y ln 2"):
         text = text.replace("________", answer, 1)
     (result,) = quizgen.grade(folder, write("filled.md", text)).results

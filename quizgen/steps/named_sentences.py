@@ -64,6 +64,7 @@ _NAMED: dict[str, str | Callable[[Convention], str | None]] = {
     "reweight": lambda c: f"Reweighting changes {'every weight' if c.alpha == 'half' else 'only the wrong rows'}.",
     "ada-weights": "New weights are AdaBoost's, normalised to sum to 1.",
     "exposure-link": "The score $F$ is the natural log of the rate for one unit of exposure.",
+    "offset": "The loss sees each row's score with the natural log of its exposure added.",
     "softmax": "The classes' probabilities are the softmax of their scores.",
     "softmax-loss": "The loss of one row is the cross-entropy, with natural logs.",
     "class-hessian": lambda c: f"A score's Hessian is {_HESSIANS[c.class_hessian]}.",

@@ -3,12 +3,17 @@
 from collections.abc import Callable
 
 from quizgen.boosting import loop
-from quizgen.boosting.exact import HALF, ONE, Numbers, Q, Vector, last, sign, total, vector, written
+from quizgen.boosting.exact import HALF, ONE, Numbers, Q, Vector, last, sign, spread, total, vector, written
 
 from . import flaws
 from .convention import Convention
 from .model import EARLIER_UPDATE, Flaw, Step, step
 from .notation import given
+
+
+def _for_each_row(value: Numbers, F: Numbers) -> Numbers:
+    """One leaf's value goes in every row's box."""
+    return spread(value, len(F)) if isinstance(F, Vector) and not isinstance(value, Vector) else value
 
 
 def _no_rate(c: Convention, *arguments: Numbers) -> str:
@@ -76,12 +81,12 @@ update.mistake("no-rate", lambda c, F, h, nu: F + h, _no_rate)
 update.mistake("wrong-direction", lambda c, F, h, nu: F - h * nu, "<value> subtracts the correction; it is added.")
 update.mistake(
     "output-as-prediction",
-    lambda c, F, h, nu: h,
+    lambda c, F, h, nu: _for_each_row(h, F),
     r"<value> is the tree's output alone; add $\nu$ times it to the prediction.",
 )
 update.mistake(
     "output-as-prediction",
-    lambda c, F, h, nu: h * nu,
+    lambda c, F, h, nu: _for_each_row(h * nu, F),
     "<value> is the correction alone; add it to the prediction.",
 )
 update.mistake(
