@@ -15,6 +15,7 @@ steps:
   F0: weighted_start(y, w)
   v: weighted_leaves(x, y, F0, w, t)
 sentences: {link: 'The score $F$ is the log of the expected frequency: $\mu = e^{F}$.'}
+notes: {v: 'The response is a frequency, so an expected count below is that of one policy-year.'}
 statement: >
   scikit-learn has no offset for exposure. Instead, the response is the claim frequency $y = N/w$, and each row's weight
   $w$ is its number of policy-years. Boosting starts from a constant, and the first stump sends the city rows left and

@@ -38,7 +38,7 @@ from .notation import (
 )
 
 INDEX = "#"  # among the symbols, the letter that sums run over; and "u#0" is the subscript of that component of u
-_SMALL_NUMERATOR = 20
+_NESTED_BELOW = 13  # a fraction inside a fraction is legible only if its parts are small
 _TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
 _RANGE = re.compile(r"(?:(\w)|(\\text\{[^{}]*\})): ")
 _WORD = re.compile(r"(?<![{,])\\text|(?<!_)\{\\text")
@@ -154,12 +154,14 @@ class Writer:
         self.row_name = RowName()
         self._group = ""
         self._rounded = False
-        self._fractions_below = inf  # the numerators that the numbers in hand may keep as fractions
+        self._fractions_below = inf  # a fraction with a larger part is written as a decimal
         self._digits = 0  # the significant digits that the equation in hand needs
 
     def number(self, value: Q, role: str = "plain") -> str:
         """A number inside a substitution, with enough digits to keep the printed working true to its result."""
-        if is_decimal(value) or (is_short(value) and abs(value.numerator) < self._fractions_below):
+        if is_decimal(value) or (
+            is_short(value) and max(abs(value.numerator), value.denominator) < self._fractions_below
+        ):
             return bracketed(exact(value), role)
         self._rounded = True
         return bracketed(decimal(value, max(self.places + 2, self._digits - _magnitude(value))), role)
@@ -254,7 +256,7 @@ class Writer:
         self._digits = size + self.places + 1
         substitution = self._in_one_form(
             lambda: self._substitute(filled, values, None) if filled else self._by_component(pattern, values, result),
-            _SMALL_NUMERATOR if r"\frac{<" in (filled or pattern) or r"\frac{[" in pattern else inf,
+            _NESTED_BELOW if r"\frac{<" in (filled or pattern) or r"\frac{[" in pattern else inf,
         )
         end = equals(result, max(self.places + spare, 1 - size))
         name = name or self.name
