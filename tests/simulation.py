@@ -29,7 +29,7 @@ def deal_class(sources, size, seed):
     return issued, [[issued.variant(item) for item in student.sheets[0].items] for student in students]
 
 
-def typed(variant, scope, mistake=None):
+def typed(variant, scope):
     """The answers of a student with these values, rounded as the sheet asks; blank where there is no value."""
 
     def answer(part):
@@ -37,9 +37,6 @@ def typed(variant, scope, mistake=None):
         if part.has_number_key and boxes and is_numeric(value):
             numbers = rows(value) * (boxes if len(rows(value)) == 1 else 1)  # one number for all the rows
             return "; ".join(decimal(item, variant.problem.places) for item in numbers)
-        # Only the right formula can be written out, so a student who makes a mistake on the way to it skips it.
-        if part.kind == "formula" and mistake and not set(part.derives()).isdisjoint(mistake.replaced):
-            return ""
         return part.sample(variant, scope)
 
     return list(map(answer, variant.problem.parts))
@@ -77,10 +74,7 @@ def mistake_trial(source, size, seed):
         visible = [
             (mistake, answers)
             for mistake in problem.core_mistakes
-            if any(
-                (answers := typed(variant, variant.after(mistake), mistake))[at] not in ("", key[at])
-                for at in open_parts
-            )
+            if any((answers := typed(variant, variant.after(mistake)))[at] not in ("", key[at]) for at in open_parts)
         ]
         if not visible:
             continue

@@ -94,3 +94,53 @@ def test_vote_weights():
         model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=1), n_estimators=1)
         model.fit(np.zeros((K, 1)), range(K), [1 - eps, *[eps / (K - 1)] * (K - 1)])
         assert model.estimator_weights_[0] == key(2)
+
+
+def sigmoid(F):
+    return 1 / (1 + np.exp(-F))
+
+
+def no_half(n):
+    return math.log((1 - n["eps"]) / n["eps"])
+
+
+def scores(n):
+    G, H = (np.array([n[f"{own}_L"], n[f"{own}_R"], n[f"{own}_L"] + n[f"{own}_R"]]) for own in "GH")
+    return G**2 / (H + n["lam"]) @ [1, 1, -1]
+
+
+# One slip in a derivation, and everything after it worked faithfully.
+FOLLOWED = {
+    "log-loss-gradients": lambda n: ["2p - y", "2p(1-p)", 2 * (p := sigmoid(n["F"])) - n["y"], 2 * p * (1 - p)],
+    "signed-labels": lambda n: [
+        "-y e^(-yF)",
+        "e^(-yF)",
+        g := -n["y"] * np.exp(-n["y"] * n["F"]),
+        -g.sum() / (abs(g).sum() + n["lam"]),
+    ],
+    "exponential-loss": lambda n: [
+        "ln(P/N)/4",
+        F := math.log(n["P"] / n["N"]) / 4,
+        "y/e^(yF)",
+        n["y"] / np.exp(n["y"] * F),
+    ],
+    "second-order-gain": lambda n: [
+        "-G^2/(4(H+λ))",
+        "(G_L^2/(H_L+λ) + G_R^2/(H_R+λ) - (G_L+G_R)^2/(H_L+H_R+λ))/4 - γ",
+        scores(n) / 4 - n["gamma"],
+    ],
+    "adaboost-alpha": lambda n: ["ln((1-ε)/ε)", "1", no_half(n), 1],
+    "multiclass-alpha": lambda n: ["(K-1)/K ln((1-ε)/ε)", "ln((1-ε)/ε)/(K-1)", no_half(n) / (n["K"] - 1)],
+}
+
+
+@pytest.mark.parametrize("name", FOLLOWED)
+def test_one_wrong_derivation_costs_marks_once(name):
+    for at, (n, _) in enumerate(sheets(name), 1):
+        typed = [
+            own if isinstance(own, str) else [f"{item:.6f}" for item in np.atleast_1d(own)] for own in FOLLOWED[name](n)
+        ]
+        first, *later = (
+            quizgen.open_set(name).mark(f"s00{at}", dict(zip(("1a", "1b", "1c", "1d"), typed))).marks.values()
+        )
+        assert first.points == 0 and [mark.points for mark in later] == [mark.out_of for mark in later]

@@ -122,6 +122,8 @@ def test_later_work_is_carried_from_the_students_own_formula():
     assert verdicts(marks) == [("wrong",), ("carried",), ("carried",), ("carried",)]
     assert "follows correctly from your answer to 1a" in marks[1].reasons[0]
     assert verdicts(judged(QUARTIC, ["2(y-F)^2", "6.2", "3(y-F)^2", "-1.728"]))[1:] == [("right",)] * 3
+    # The right formula does not vouch for the numbers: here its sign is lost on the way to 7 + 0.8.
+    assert "reversed-sign" in judged(QUARTIC, ["(y-F)^3", "7.8"])[1].mistakes
     # And a second mistake on top of it is named: 7 + 8, without the rate.
     assert verdicts(judged(QUARTIC, ["2(y-F)^2", "15"]))[1] == ("wrong", "no-rate")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice, pairwise, product
 from random import Random
 from statistics import median
@@ -71,8 +71,8 @@ class FormulaKey:
     def _is_defined(self, row: Row) -> bool:
         return bool(self._point(as_points([row], self.lengths)[0]))
 
-    def _calculate(self, traced: Scope) -> Numbers:
-        if not is_numeric(value := self.dependence.at(traced, self.values).get(self.dependence.answer)):
+    def _calculate(self, traced: Scope, name: str = "") -> Numbers:
+        if not is_numeric(value := self.dependence.at(traced, self.values).get(name or self.dependence.answer)):
             raise NoFormula
         return value
 
@@ -140,6 +140,17 @@ class FormulaKey:
                 for gap, size in _gaps(evaluate(term, {**point.named, **rounded}), expected)
             )
         return False
+
+    @cached_property
+    def meanings(self) -> dict[str, Term]:
+        """The constants, and the formula of each name that follows row by row from the others, as p does from F."""
+        found, point = dict[str, Term](self.constants), self.points[0]
+        first = {name: rows(own)[0] for name, own in point.fresh.items()}
+        for name in (name for name in self.dependence.names if name not in first):
+            with suppress(*UNDEFINED, NoFormula, StepFailure):
+                term = trace(partial(self._calculate, name=name), [first], dict.fromkeys(self.lengths, 1))
+                found |= {name: term} if self.agrees(term, (own.named[name] for own in self.points)) else {}
+        return found
 
     def takes_work(self, term: Term) -> bool:
         """Whether it is more than one of its names, and moves with over half of the names that the key moves with."""

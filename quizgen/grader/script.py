@@ -204,7 +204,8 @@ class Script:
         return None
 
     def _has_value(self, answer: Answer) -> bool:
-        return self._typed_and_unrounded(answer)[0] is not None
+        """A formula gives none, even a right one: its step is still to be worked, and can still go wrong."""
+        return not answer.part.derives() and self._typed_and_unrounded(answer)[0] is not None
 
     def _typed_and_unrounded(self, answer: Answer) -> tuple[Any, Any]:
         if answer not in self._values:

@@ -197,8 +197,8 @@ class FormulaPart(Part):
     def formula(self, reading: Reading, variant: Variant) -> OwnFormula | None:
         if reading[0] == _RESTATED:
             return None
-        term = substitute(reading[0], self._constants(variant))
-        return OwnFormula(term, self._key(variant).takes_work(term))
+        key = self._key(variant)
+        return OwnFormula(substitute(reading[0], key.meanings), key.takes_work(reading[0]))
 
     def assess(self, reading: Reading, key: str, variant: Variant, solutions: bool) -> Assessment:
         if reading[0] == _RESTATED:
