@@ -217,12 +217,12 @@ def test_nothing_is_acknowledged_before_it_is_flushed(monkeypatch):
         assert typed.encode() in flushed["ledger.sqlite-wal"]
 
     with running(folder), ThreadPoolExecutor(3) as pool:
-        monkeypatch.setattr(os, "fsync", fsync)
+        monkeypatch.setattr("quizgen.server.flushing._sync", fsync)
         list(pool.map(work, students(folder), ("first draft", "second draft", "third draft")))
         sheet = (ada := students(folder)[0]).open()
-        monkeypatch.setattr(os, "fsync", lambda _: os.close(-1))
+        monkeypatch.setattr("quizgen.server.flushing._sync", lambda _: os.close(-1))
         assert ada.save(sheet, {"1b": "1"}).status_code == 507
-        monkeypatch.setattr(os, "fsync", fsync)
+        monkeypatch.setattr("quizgen.server.flushing._sync", fsync)
     assert [path.name for path in folder.glob("grades/ledger*")] == ["ledger.sqlite"]
 
 

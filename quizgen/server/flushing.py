@@ -10,6 +10,7 @@ from pathlib import Path
 from quizgen.store.desk import Unwritable
 
 _Failures = dict[Path, OSError]
+_sync = getattr(os, "fdatasync", os.fsync)  # as SQLite does; a file's times need not wait for the disk
 
 
 class Flusher:
@@ -41,7 +42,7 @@ def _flush(logs: list[Path]) -> _Failures:
     for log in logs:
         try:
             with open(log, "rb+") as file:  # which fails if the folder has been deleted, as SQLite's writes do not
-                os.fsync(file.fileno())
+                _sync(file.fileno())
         except OSError as error:
             failures[log] = error
     return failures
