@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from quizgen.commands.one_sheet import open_set as open_set
     from quizgen.commands.publish import export as export
     from quizgen.commands.publish import practice as practice
+    from quizgen.commands.scan import scan as scan
     from quizgen.commands.send import send as send
     from quizgen.commands.solve import solve as solve
     from quizgen.commands.term import term as term
@@ -46,6 +47,7 @@ _HOMES = {
     "practice": "commands.publish",
     "preview": "commands.authoring",
     "reissue": "commands.amend",
+    "scan": "commands.scan",
     "schema": "commands.authoring",
     "send": "commands.send",
     "serve": "server",

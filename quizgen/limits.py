@@ -38,6 +38,11 @@ CELLS = 10_000_000
 FILE_BYTES = 100_000_000  # also a zip or workbook once unpacked
 ZIP_ENTRIES = 60_000
 VARIANTS = 1_000
+VERSIONS = 26
+EXAM_STUDENTS = 3_000
+SCAN_PIXELS = 65_000_000  # of one image
+SCAN_BYTES = 4_000_000_000
+SCAN_PAGES = 20_000  # in one file
 
 REQUEST_BYTES = 500_000
 PART_LENGTH = 10_000  # of what a served page takes for one part

@@ -35,14 +35,14 @@ def each(
     The task may be pickled and run in another process, so it must hand back all that it has to say.
     """
     start = os.environ.get(START, "spawn")
-    workers = min(_cores(), len(items)) if start in _WORTHWHILE and effort >= _WORTHWHILE[start] else 1
+    workers = min(cores(), len(items)) if start in _WORTHWHILE and effort >= _WORTHWHILE[start] else 1
     if workers < 2:
         return [task(item) for item in progress(items, label)]
     with closing(_in_workers(task, items, workers, start)) as outcomes:
         return [next(outcomes) for _ in progress(items, label)]
 
 
-def _cores() -> int:
+def cores() -> int:
     from multiprocessing import current_process
 
     if current_process().daemon or getattr(sys, "frozen", False):  # neither can start a Python of its own

@@ -8,11 +8,12 @@ from support import ROOT
 BASE = {"errors", "limits", "resources", "workers", "__version__"}
 # Each may import those before it, except as APART says.
 ORDER = "boosting algebra files reading steps engine parts authoring store generator renderer grader".split()  # noqa: SIM905
-ORDER += ["platforms", "intake", "guessing", "analysis", "mail", "solver", "commands", "server", "cli"]
+ORDER += ["platforms", "intake", "guessing", "analysis", "mail", "solver", "scanning", "commands", "server", "cli"]
 APART = {
     "boosting": BASE,
     "renderer": {"generator"},
     "grader": {"generator", "renderer"},
+    "scanning": set(ORDER) - {"files", "store"},
     "cli": set(ORDER) - {"commands", "server"},
 }
 

@@ -34,7 +34,7 @@ Seed = Annotated[
     str | None, typer.Option(metavar="TEXT", help="The same seed gives the same numbers. Default: a secret one.")
 ]
 Formats = Annotated[
-    list[str] | None, typer.Option("--format", metavar="html|md|pdf", help="Repeat it for several. Default: html.")
+    list[str] | None, typer.Option("--format", metavar="html|md|pdf|exam", help="Repeat it for several. Default: html.")
 ]
 Objectives = Annotated[
     list[str] | None, typer.Option("--objective", metavar="TAG", help="Only problems with this objective.")

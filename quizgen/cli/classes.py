@@ -92,6 +92,7 @@ def list_problems(
     epilog=examples(
         "generate residuals stumps --roster roster.csv --out hw1",
         "generate quiz --students 30 --format pdf --paper letter",
+        "generate exam-review --roster roster.csv --format exam --versions 4",
         "generate losses my-problem.yaml --difficulty easy --format md",
     )
 )
@@ -102,6 +103,12 @@ def generate(
     students: Annotated[
         int | None, Option(metavar="N", help="Unnamed students, instead of a roster. Default: 1.")
     ] = None,
+    versions: Annotated[
+        int | None, Option(metavar="N", help="Lettered versions that the class shares. They need no roster.")
+    ] = None,
+    unnamed: Annotated[
+        bool, Option("--unnamed", help="Print an exam's versions with boxes for an id, and no names.")
+    ] = False,
     seed: Seed = None,
     formats: Formats = None,
     paper: Annotated[str, Option(metavar="a4|letter", help="The PDF's paper.")] = "a4",
@@ -125,6 +132,8 @@ def generate(
         out,
         roster=roster,
         students=students,
+        versions=versions,
+        unnamed=unnamed,
         seed=seed,
         formats=formats or (),
         paper=paper,

@@ -47,12 +47,18 @@ def _repeats(result: Generated) -> None:
 
 
 def generated(result: Generated) -> None:
-    folder = result.folder
-    say(
-        f"{result.title}: wrote {count(len(result.worksheets), 'worksheet')} from "
-        f"{count(result.problems, 'problem')} to {folder}"
-    )
-    say("  worksheets/     for students; share only this folder", "  keys/           worked solutions")
+    folder, is_exam = result.folder, "exam" in result.formats
+    sheets = count(len(result.worksheets), "exam" if is_exam else "worksheet")
+    sheets += f" in {count(result.versions, 'version')}" * bool(result.versions)
+    say(f"{result.title}: wrote {sheets} from {count(result.problems, 'problem')} to {folder}")
+    if is_exam:
+        say(
+            "  exam/           booklets.pdf (print double-sided), answer-sheets.pdf (single-sided),",
+            "                  marking-key.pdf, and for a class seating.pdf",
+        )
+    if result.formats != ["exam"]:
+        say("  worksheets/     for students; share only this folder")
+    say("  keys/           worked solutions")
     if "pdf" in result.formats:
         say("  print/          the whole class in one PDF, for double-sided printing")
     say(
@@ -63,7 +69,11 @@ def generated(result: Generated) -> None:
     )
     say(*result.notes)
     _repeats(result)
-    say("Next: hand out the worksheets. Then grade the answer files, or the filled responses:")
+    if is_exam:
+        say("Next: print it. Afterwards scan the answer sheets, or type the answers in and grade those:")
+        say(f"  quizgen scan {typed(folder)} scans.pdf")
+    else:
+        say("Next: hand out the worksheets. Then grade the answer files, or the filled responses:")
     say(f"  quizgen grade {typed(folder)} {typed(folder / 'responses.xlsx')}")
 
 
@@ -72,7 +82,9 @@ def amended(result: Generated) -> None:
     some([f"{student}  {path}" for student, path in result.worksheets.items()])
     say(*result.notes)
     _repeats(result)
-    if result.worksheets:
+    if result.worksheets and "exam" in result.formats:
+        say("Next: print each booklet and its answer sheet from exam/singles. The class's files are up to date too.")
+    elif result.worksheets:
         say("Next: hand them out; students.csv is up to date.")
 
 

@@ -10,10 +10,14 @@ from quizgen.errors import InputError, Place, count
 from quizgen.files.keeping import Keeper
 from quizgen.files.staging import Stage, staged
 from quizgen.generator.sheets import deal_sheets
+from quizgen.generator.versions import share_versions
 from quizgen.intake.matching import Directory, name_key
+from quizgen.intake.opening import Opening
 from quizgen.intake.roster import Roster, folded
+from quizgen.intake.submissions import read_submissions
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Manifest, Student
+from quizgen.store.seating import number_seats
 from quizgen.workers import Progress, silently
 
 from .common import AnyPath, set_in_use
@@ -44,12 +48,27 @@ def add_students(
     if roster is not None:
         read = chosen_roster(roster, sheets, encoding, id_column, name_columns, email_column, platform)
         listed += [person.student() for person in read.people]
-    if not listed or not all(
-        0 < len(student.id) <= limits.ID_LENGTH and student.id.isprintable() for student in listed
-    ):
+    if not listed or not all(is_usable_id(student.id) for student in listed):
         raise InputError("no usable student id is given", "List ids, or give --roster.")
     with set_in_use(folder) as issued:
         return _add(folder, issued, listed, read, progress)
+
+
+def is_usable_id(text: str) -> bool:
+    return 0 < len(text) <= limits.ID_LENGTH and text.isprintable()
+
+
+def enrol(folder: Path, issued: IssuedSet, paths: Iterable[Path], opening: Opening) -> None:
+    """A set of versions with no class takes in whoever a table gives an id and a version."""
+    directory = Directory(issued.manifest.students)
+    people = [
+        Student(row.who[0])
+        for path in (paths if issued.manifest.is_open else ())
+        for row in read_submissions(path, Opening(opening.encoding, opening.sheets))
+        if row.version and row.who and is_usable_id(row.who[0]) and not row.fault and not directory.owners(row)
+    ]
+    if people:
+        _add(folder, issued, people, Roster([], "", {}, []), silently)
 
 
 def add_people(folder: Path, people: list[Student]) -> Generated:
@@ -69,12 +88,17 @@ def _add(folder: Path, issued: IssuedSet, listed: list[Student], roster: Roster,
     if not _update_platform(issued.manifest, roster) and not late and not updated:
         return summarise(issued, folder, [], {}, notes)
     checked_formats(issued.manifest.formats)
-    repeated = deal_sheets(issued, late, progress, used=issued.items_by_problem())
+    number_seats(issued.manifest, late)
+    repeated: dict[str, int] = {}
+    if issued.manifest.versions:
+        share_versions(issued, late)
+    else:
+        repeated = deal_sheets(issued, late, progress, used=issued.items_by_problem())
     issued.manifest.students = [*before, *late]
     with staged(folder) as stage:
         keeper = Keeper(stage, folder, known)
         write_pages(keeper, issued, [(student, student.sheets[-1]) for student in late], progress)
-        notes += _extend_responses(stage, issued, folder, before, late) if late else []
+        notes += _extend_responses(stage, issued, folder, before, late) if late and not issued.manifest.is_open else []
         notes += write_lists(keeper, issued)
     return summarise(issued, folder, late, repeated, notes)
 

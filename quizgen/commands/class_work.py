@@ -14,6 +14,7 @@ from quizgen.files.staging import recover
 from quizgen.grader.grading import Grader
 from quizgen.grader.marks import Reasons, Result
 from quizgen.grader.standing import Case, Judge, fault_review
+from quizgen.grader.versions import on_their_versions
 from quizgen.intake.entries import Registrar
 from quizgen.intake.extensions import read_extensions
 from quizgen.intake.matching import Directory
@@ -33,6 +34,7 @@ from quizgen.store.sittings import Sitting, collection_time, entry_of, read_sitt
 from .common import AnyPath, check_private
 from .decided import OwnFiles, decide, rulings
 from .redrawing import Redrawer
+from .scan_files import stray_pages
 from .to_mark import MarkingFiles
 
 _NAME_THE_GRADES = "Run `quizgen grade` first, or say where the grades are with --grades."
@@ -116,7 +118,10 @@ class ClassWork:
             if own.student
         ]
         ruled = rulings(self.issued, self.ledger.decided.get(student.id, ()))
-        case = Case(student, entries, [own for own in rows if own.concerns], self.extensions.get(student.id), {}, ruled)
+        if self.issued.manifest.versions:
+            entries = on_their_versions(self.issued.manifest, student, entries)
+        faults, scripts = [own for own in rows if own.concerns], self.ledger.scans.scripts(student.id)
+        case = Case(student, entries, faults, self.extensions.get(student.id), {}, ruled, scripts)
         for part, override in self.overrides.get(student.id, {}).items():
             if part != ADJUST:
                 case.overridden[part] = self._in_view_of(key_of(identity(student.id, part, override)), case)
@@ -140,7 +145,8 @@ class ClassWork:
         known = {student.id for student in self.issued.manifest.students}
         raised = dict.fromkeys(review for result in results for review in result.reviews)
         faults = (fault_review(own, who) for own in self.ledger.standing() for who in own.concerns)
-        return list({own: None for own in faults if own in raised or own.student not in known} | raised)
+        strays = stray_pages(self.issued, self.ledger.scans)
+        return [*{own: None for own in faults if own in raised or own.student not in known} | raised, *strays]
 
     def shared_inputs(self) -> str:
         """A digest of what bears on every student's grade."""
@@ -161,6 +167,7 @@ class ClassWork:
                 repr((case.extension, self.overrides.get(case.student.id), case.rulings)),
                 {part: [own.key for own in seen] for part, seen in case.overridden.items()},
                 markings.get(case.student.id),
+                *[(own.crops, [page.key for page in own.rivals]) for own in case.scripts],
             )
             for case in self.cases
         ]

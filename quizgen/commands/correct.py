@@ -75,7 +75,8 @@ def correct(
 def _changed_keys(old: IssuedSet, new: IssuedSet) -> list[tuple[str, str, str, str]]:
     return [
         (student.id, label, was, now)
-        for student, after in zip(old.manifest.students, new.manifest.students)
+        for student, after in zip(*(own.manifest.stand_ins + own.manifest.students for own in (old, new)))
+        if not student.sheets[-1].version or student.sheets[-1] in old.manifest.versions
         for (label, was), now in zip(
             old.printed_keys(student.sheets[-1]).items(), new.printed_keys(after.sheets[-1]).values()
         )
@@ -101,7 +102,8 @@ def _apply(
         checked_formats(new.manifest.formats)
         with staged(folder) as stage:
             keeper = Keeper(stage, folder, known_lists(old, folder))
-            write_pages(keeper, new, [(own, sheet) for own in new.manifest.students for sheet in own.sheets], progress)
+            holders = new.manifest.stand_ins + new.manifest.students
+            write_pages(keeper, new, [(own, sheet) for own in holders for sheet in own.sheets], progress)
             notes += write_lists(keeper, new)
     for work in works:
         try:
@@ -152,7 +154,7 @@ def _corrected(old: IssuedSet, entries: dict[int, Entry]) -> IssuedSet:
         manifest.corrections.append(Correction(position, manifest.problems[position].text))
         manifest.problems[position] = entry
     unchecked = set(entries)
-    for student in manifest.students:
+    for student in manifest.stand_ins + manifest.students:
         for sheet in student.sheets:
             for at, item in enumerate(sheet.items):
                 if item.problem in entries:

@@ -50,11 +50,16 @@ def follow_up(
         title=f"Follow-up to {old.manifest.title}",
         instructions="These problems were chosen for you from your marks, and have new numbers.",
         problems=[entries[position] for position in used],
-        students=[msgspec.structs.replace(student, sheets=[]) for student in old.manifest.students],
+        students=[msgspec.structs.replace(student, sheets=[], seat=0) for student in old.manifest.students],
         picks=[],
         maxima={},
         corrections=[],
-        formats=checked_formats(as_list(formats) or old.manifest.formats),  # type: ignore[arg-type]
+        versions=[],
+        unnamed=False,
+        is_open=False,
+        numbered=False,
+        forms={},
+        formats=checked_formats(as_list(formats) or old.manifest.page_formats),  # type: ignore[arg-type]
     )
     new = IssuedSet(manifest, [candidates[position] for position in used])
     positions = {student: [used[position] for position in own] for student, own in chosen.items()}

@@ -25,10 +25,12 @@ from quizgen.store.migration import read_old_record
 from quizgen.store.record import GRADING, Record, Review, read_record
 from quizgen.workers import Progress, silently
 
+from .amend import enrol
 from .class_marks import mark_class, open_cache
 from .class_work import ClassWork
 from .common import AnyPath, one_of, set_in_use
 from .grade_files import write_report, write_tables, written_before_the_record
+from .scan_files import SCANS, write_scan_files
 from .uploads import upload_name, write_uploads
 
 
@@ -72,8 +74,10 @@ def grade(
     folder, paths = Path(folder), [Path(path) for path in as_list(submissions)]
     opening = Opening(encoding, [str(sheet) for sheet in as_list(sheets)])
     with set_in_use(folder) as issued:
+        enrol(folder, issued, paths, opening)
         work = ClassWork(folder, issued, Path(out) if out else folder / GRADES)
-        if not paths and not work.record and not work.ledger.entries and not (work.target / DESK).exists():
+        is_begun = work.ledger.entries or work.ledger.scans.pages or (work.target / DESK).exists()
+        if not paths and not work.record and not is_begun:
             mend = "Name the files or folder with the students' answers."
             raise InputError("nothing has been graded here yet", mend, work.target)
         last = last_options(work)
@@ -135,6 +139,7 @@ def write_grades(work: ClassWork, record: Record, progress: Progress, adding: bo
             cache.learn(list(report.rules))
         cache.save(stage)
         write_tables(keeper, work, marked, standings, record)
+        write_scan_files(keeper, issued, work.ledger.scans, work.cases)
         to_do = write_uploads(keeper, work, results, record)
         to_mark = list(work.marking_files.write(keeper, standings))
         notes = [*keeper.finish(), *_notes(work, standings), *to_mark, *to_do]
@@ -166,6 +171,8 @@ def _notes(work: ClassWork, standings: list[Standing]) -> Iterator[str]:
     yield from map(str, work.decided.disagreements)
     if (usual := work.folder / GRADES).resolve() != work.target.resolve() and (usual / DESK).exists():
         yield f"This set has been served, and that work is in {usual}, not here. Grade without --out to include it."
+    elif usual.resolve() != work.target.resolve() and (usual / SCANS).exists():
+        yield f"This set has scanned work, which is in {usual}, not here. Grade without --out to include it."
     if work.rules.late is not None and not work.rules.due:
         yield "rules.yaml says what late work earns, but not when the work is due."
     yield from say("Late, with a penalty: {who}.", (own for own in standings if own.outcome.credit < 1))

@@ -38,11 +38,13 @@ def letters_of(folder: Path, issued: IssuedSet, kind: str, url: str | None, grad
         extensions = ClassWork(folder, issued, folder / GRADES).extensions
     if kind == "feedback":
         parcels = _feedback(folder, issued, grades)
+    elif not manifest.page_formats and (kind != "links" or url):
+        raise InputError("is an exam on paper, and has no worksheets to mail", "Print what is in exam/.", folder)
     elif kind == "links":
         parcels = _hosted(issued, url) if url else _served(folder, directory)
     else:
         parcels = {
-            own.id: (tuple(folder / "worksheets" / f"{own.stem()}.{form}" for form in manifest.formats), "")
+            own.id: (tuple(folder / "worksheets" / f"{own.stem()}.{form}" for form in manifest.page_formats), "")
             for own in manifest.students
         }
     sharing = Counter(student.email.lower() for student in manifest.students)

@@ -19,6 +19,7 @@ from quizgen.grader.outcome import Outcome, Standing
 from quizgen.store.manifest import Item, Sheet, Student
 from quizgen.store.overrides import Override
 from quizgen.store.record import Review
+from quizgen.store.scans import Crop
 
 CACHE = "marks.cache"
 _RELEARN_ONE_IN = 50
@@ -43,7 +44,7 @@ class Marked(NamedTuple):
 class _DataOnly(pickle.Unpickler):
     """Builds these types and no others, so a cache from elsewhere cannot run code."""
 
-    _types = Marked, Mark, Outcome, Override, Review, Rule, Q, Sheet, Item
+    _types = Marked, Mark, Outcome, Override, Review, Rule, Q, Sheet, Item, Crop
     allowed = {(own.__module__, own.__name__): own for own in _types}  # noqa: RUF012
 
     def find_class(self, module: str, name: str) -> Any:

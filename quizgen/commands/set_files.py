@@ -6,15 +6,16 @@ from typing import Any
 
 from quizgen.files.keeping import WRITTEN, Keeper, digest
 from quizgen.files.spreadsheets import as_text, blank_workbook, csv_bytes
-from quizgen.files.text import natural_order
 from quizgen.grader.gradebook import with_columns
 from quizgen.renderer import pdf
 from quizgen.renderer.views import check_texts
 from quizgen.store.issued import IssuedSet
-from quizgen.store.manifest import MANIFEST, OVERRIDES, Manifest, Sheet, Student, dump
+from quizgen.store.manifest import EXAM, MANIFEST, OVERRIDES, Manifest, Sheet, Student, dump
 from quizgen.store.rules import EXTENSIONS, RULES, first_rules
+from quizgen.store.seating import in_print_order
 from quizgen.workers import Progress, each
 
+from .exam_files import BOOKLET, single_name, write_exam
 from .one_sheet import OpenSet
 
 _CLASS_PDF_STUDENTS = 500  # binding holds every student's file in memory
@@ -26,11 +27,18 @@ def write_pages(keeper: Keeper, issued: IssuedSet, sheets: Sequence[tuple[Studen
     manifest, opened, stage = issued.manifest, OpenSet(issued), keeper.stage
     for item in {item.problem: item for _, sheet in sheets for item in sheet.items}.values():
         check_texts(issued.variant(item))
+    if EXAM in manifest.formats:
+        write_exam(keeper, issued, sheets, progress)
+    # An exam by itself has no worksheets, and its worked keys are for the screen.
+    forms = manifest.page_formats or ["html"]
+    kinds = ("worksheet", "key") if manifest.page_formats else ("key",)
+    by_version = manifest.is_open or not manifest.page_formats
+    sheets = [pair for pair in sheets if not pair[1].version or (pair[1] in manifest.versions) == by_version]
 
     def write(pair: tuple[Student, Sheet]) -> dict[str, str]:
         student, sheet = pair
         written = {}
-        for kind, form, content in opened.pages(student, sheet, manifest.formats):
+        for kind, form, content in opened.pages(student, sheet, forms, kinds):
             stage.write(name := f"{kind}s/{student.stem(sheet)}.{form}", content)
             written[name] = digest(content)
         return written
@@ -41,15 +49,15 @@ def write_pages(keeper: Keeper, issued: IssuedSet, sheets: Sequence[tuple[Studen
         for name, own in written.items():
             keeper.claim(name, own, may_stay=True)
     if printed:
-        _bind_class(keeper, _in_print_order(manifest))
+        _bind_class(keeper, manifest.stand_ins if manifest.is_open else in_print_order(manifest, manifest.students))
 
 
-def _in_print_order(manifest: Manifest) -> list[Student]:
-    def key(student: Student) -> list[Any]:
-        cells = {"student": student.id, "name": student.name, **student.columns}
-        return [natural_order(cells.get(heading, "")) for heading in manifest.print_order]
-
-    return sorted(manifest.students, key=key)
+def worksheet_name(manifest: Manifest, student: Student) -> str:
+    if not manifest.page_formats:
+        return single_name(manifest, student, BOOKLET)
+    version = student.sheets[-1].version if manifest.is_open else ""
+    holder = next((own for own in manifest.stand_ins if own.sheets[0].version == version), student)
+    return f"worksheets/{holder.stem()}.{manifest.formats[0]}"
 
 
 def _bind_class(keeper: Keeper, students: Sequence[Student]) -> None:
@@ -72,11 +80,15 @@ def _bind_class(keeper: Keeper, students: Sequence[Student]) -> None:
         keeper.claim(name, own)
 
 
+def _header(issued: IssuedSet) -> list[str]:
+    return ["student", *["version"] * bool(issued.manifest.versions), *issued.parts]
+
+
 def blank_responses(issued: IssuedSet, students: Sequence[Student]) -> dict[str, bytes]:
     """The files to fill in, by their suffix."""
-    header, ids = ["student", *issued.parts], [student.id for student in students]
+    header, ids = _header(issued), [student.id for student in students]
     return {
-        "csv": csv_bytes([header, *([as_text(name), *[""] * len(issued.parts)] for name in ids)]),
+        "csv": csv_bytes([header, *([as_text(name), *[""] * (len(header) - 1)] for name in ids)]),
         "xlsx": blank_workbook(header, ids),
     }
 
@@ -95,11 +107,13 @@ def write_new_lists(keeper: Keeper, issued: IssuedSet, rules: dict[str, Any]) ->
 
 
 def _lists(issued: IssuedSet) -> dict[str, bytes]:
-    students, form = issued.manifest.students, issued.manifest.formats[0]
-    people = [([*map(as_text, (s.id, s.name, s.email)), f"worksheets/{s.stem()}.{form}"], s) for s in students]
+    manifest, students = issued.manifest, issued.manifest.students
+    # Where anyone may take any version, only a reissued sheet is one student's own.
+    keyed = [*manifest.stand_ins, *(s for s in students if not s.sheets[-1].version)] if manifest.unnamed else students
+    people = [([*map(as_text, (s.id, s.name, s.email)), worksheet_name(manifest, s)], s) for s in students]
     return {
         "students.csv": csv_bytes(with_columns(["student", "name", "email", "worksheet"], people, students)),
-        "answers.csv": csv_bytes([["student", *issued.parts], *(_key_row(issued, student) for student in students)]),
+        "answers.csv": csv_bytes([_header(issued), *(_key_row(issued, student) for student in keyed)]),
     }
 
 
@@ -119,4 +133,5 @@ def write_lists(keeper: Keeper, issued: IssuedSet) -> list[str]:
 
 def _key_row(issued: IssuedSet, student: Student) -> list[str]:
     keys = issued.printed_keys(student.sheets[-1])
-    return [as_text(student.id), *[as_text(keys.get(label, "")) for label in issued.parts]]
+    version = [student.sheets[-1].version] * bool(issued.manifest.versions)
+    return [as_text(student.id), *version, *[as_text(keys.get(label, "")) for label in issued.parts]]

@@ -8,6 +8,7 @@ from msgspec import Struct
 from quizgen.boosting.exact import ZERO, Q
 from quizgen.store.manifest import Sheet, Student
 from quizgen.store.record import Review
+from quizgen.store.scans import Crop
 
 RIGHT, CARRIED, PARTIAL, WRONG, BLANK, UNREADABLE = "right", "carried", "partial", "wrong", "blank", "unreadable"
 PENDING = "pending"  # until a person has marked it
@@ -29,6 +30,8 @@ class Mark(Struct, frozen=True, gc=False):
     override: str | None = None  # the instructor's note, where they set the points
     comment: str = ""  # the marker's, on a written answer
     rivals: tuple[tuple[str, ...], ...] = ()  # where several mistakes give the answer, the names of each
+    crops: tuple[Crop, ...] = ()  # where it was read from paper
+    awaits_scan: bool = False  # whether it is pending for want of a confirmation, or of its page
 
     @property
     def is_waiting(self) -> bool:

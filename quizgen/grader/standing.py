@@ -9,17 +9,22 @@ from quizgen.authoring.rules import BEST, Rules
 from quizgen.boosting.exact import ONE, ZERO, Q
 from quizgen.errors import excerpt
 from quizgen.files.times import in_utc
+from quizgen.reading.typed import is_blank
 from quizgen.store.history import Version, attempts_used, follows, moments, versions
-from quizgen.store.ledger import PLATFORM, SERVER, Entry
+from quizgen.store.issued import IssuedSet
+from quizgen.store.ledger import PLATFORM, SERVER, Entry, script_key
 from quizgen.store.manifest import Item, Student
 from quizgen.store.overrides import ADJUST, EVERYONE, TOTAL, Override
 from quizgen.store.record import Review, Work
 from quizgen.store.rules import Extension, Lateness, due_for, lateness
+from quizgen.store.scans import Crop, Script
 
 from .gradebook import hours_text, points_text
 from .grading import Grader, score_of
 from .marks import BLANK, GRADED, MISSING, REVIEW, UNREADABLE, Result
 from .outcome import COUNTED, EXCUSED, OLD_SHEET, OVER_LIMIT, TOO_LATE, Outcome, Standing, time_text
+from .scanned import checked, with_scans
+from .versions import version_reviews
 
 
 class Ruling(NamedTuple):
@@ -39,6 +44,22 @@ class Case(NamedTuple):
     extension: Extension | None
     overridden: dict[str, list[Entry]]  # for each of their overrides, the entries that there were when it was made
     rulings: dict[str, Ruling]  # by `Version.answer_id`
+    scripts: list[Script]  # what was scanned, for each of the entries that stand for that
+
+    def entry_for(self, script: Script) -> Entry:
+        key = script_key(self.student.id, script)
+        return next(own for own in self.entries if own.key == key)
+
+    def typed_over(self, script: Script) -> set[str]:
+        """The parts whose answers a person has typed in since, which replaces their readings."""
+        since = self.entry_for(script).batch
+        later = [own for own in self.entries if own.batch > since and not own.scanned]
+        return {label for own in later for label, text in own.answers.items() if not is_blank(text)}
+
+    def crops_of(self, issued: IssuedSet, script: Script) -> dict[str, list[Crop]]:
+        redrawn, typed = self.entry_for(script).redrawn, self.typed_over(script)
+        items = (redrawn or self.student.sheets[script.issue - 1]).items
+        return checked(issued, items, (own for own in script.crops if own.part not in typed))
 
 
 class Attempt(NamedTuple):
@@ -144,7 +165,11 @@ class Judge:
         return result._replace(student=case.student)
 
     def _marked(self, case: Case, version: Version, number: int) -> Attempt:
-        result = self.result_of(case, version)
+        result, issued = self.result_of(case, version), self.grader.issued
+        for script in case.scripts:
+            if ((scanned := case.entry_for(script)).issue, scanned.redraw) == version.sheet:
+                ruled = {own for own in result.marks if case.rulings and version.answer_id(own) in case.rulings}
+                result = with_scans(issued, result, script, case.crops_of(issued, script), ruled | case.typed_over(script))
         entry, due = version.entry, due_for(self.rules, case.extension)
         if not due:
             return Attempt(version, number, result, Lateness(), "")
@@ -198,6 +223,8 @@ class Judge:
         student, version, marks = case.student.id, counted.version, counted.result.marks
         if counted.doubt:
             yield Review(student, "", f"{version.entry.place}: {counted.doubt}")
+        if self.grader.issued.manifest.versions:
+            yield from version_reviews(self.grader, case.student, case.entries, counted.result.sheet, version.answers)
         undecided: dict[str, list[str]] = {}
         for label, rivals in version.rivals.items():
             if label in marks and marks[label].override is None:

@@ -54,7 +54,7 @@ def admit(
     passed = {entry.key for pile in piles for entry in pile.entries}
     if replace:
         for old in ledger.standing():
-            if old.key not in passed and old.clock != SERVER:  # served work has no file to be passed again
+            if old.key not in passed and old.clock != SERVER and not old.scanned:  # these have no file to pass again
                 ledger.note(REPLACED, old.key)
     else:
         _match_old_record(ledger, piles)

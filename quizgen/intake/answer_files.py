@@ -42,6 +42,7 @@ class Submission:
     set: str = ""
     token: str = ""
     issue: int = 0
+    version: str = ""  # as it was typed
     fault: str = ""  # why it cannot be marked
     content: str = ""  # a digest of a file or row with a fault, which has no answers to be known by
     inside: str = ""  # its file's path within the folder or zip that was passed

@@ -1,5 +1,6 @@
 """A submission as an entry for the ledger: whose it is, or why it cannot be marked."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -55,6 +56,8 @@ class Registrar:
             line=submission.place.line,
             vouched=bool(submission.token or submission.uploader or not submission.inside),
         )
+        if self.issued.manifest.versions and not submission.token:
+            entry.version = re.sub(r"^VERSION\s*", "", submission.version.upper())
         # The name of a file that the instructor passes may only look like a platform's.
         if submission.uploader and (submission.inside or self.directory.uploaders(submission)):
             entry.sender, entry.sequence = submission.uploader[0], submission.sequence
@@ -87,6 +90,8 @@ class Registrar:
         sheets = [(sheet.issue, sheet.token) for sheet in owners[0].sheets]
         if (submission.set or submission.issue) and (submission.issue, submission.token) not in sheets:
             return "it does not match any sheet issued to this student"
+        if cause := self._about_its_version(submission, entry, owners[0]):
+            return cause
         if self._has_unknown_uploader(submission, entry):
             return (
                 f"its uploader '{excerpt(submission.uploader[-1])}' matches no one student, so it may be someone "
@@ -94,6 +99,14 @@ class Registrar:
             )
         if entry.answers and self.issued.parts.keys().isdisjoint(entry.answers):
             return self._no_parts(list(entry.answers))
+        return ""
+
+    def _about_its_version(self, submission: Submission, entry: Entry, student: Student) -> str:
+        letters = [own.version for own in self.issued.manifest.versions]
+        if entry.version and entry.version not in letters:
+            return f"there is no version '{excerpt(entry.version)}', only {listed(letters, 26)}"
+        if not entry.version and not submission.token and self.issued.manifest.unnamed and student.sheets[-1].version:
+            return "it does not say which version it answers; put the letter in a column headed version"
         return ""
 
     def _has_unknown_uploader(self, submission: Submission, entry: Entry) -> bool:
@@ -134,10 +147,11 @@ class Registrar:
 
 
 def _said(entry: Entry) -> tuple[object, ...]:
-    return entry.answers, entry.issue, entry.time, entry.sender, entry.sequence
+    return entry.answers, entry.issue, entry.time, entry.sender, entry.sequence, *filter(None, [entry.version])
 
 
 def _assigned(entry: Entry, student: Student) -> Entry:
     entry.student, entry.sheets = student.id, len(student.sheets)
+    entry.issue = 1 if entry.version else entry.issue  # a reissued sheet has numbers of its own
     entry.key = key_of(student.id, *_said(entry))
     return entry

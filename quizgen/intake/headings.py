@@ -6,6 +6,7 @@ from functools import lru_cache
 from .tables import key_of
 
 ID, EMAIL, NAME, FIRST, LAST, TIME, STARTED, PART, ANSWER = "id email name first last time started part answer".split()  # noqa: SIM905
+VERSION = "version"
 
 _MEANINGS = {
     ID: r"(?:your|whatisyour|enteryour|pleaseenteryour)?(?:students?|student(?:id|number|no|nr|code|idnumber)"
@@ -21,6 +22,7 @@ _MEANINGS = {
     r"|lastmodifiedtime"
     r"|marcatemporal|marcadetiempo|horodat(?:eur|age)|zeitstempel|carimbodedatahora|fertigstellungszeit|heuredefin|horadefinalizacion",
     STARTED: r"starttime|startzeit|heurededebut|horadeinicio",
+    VERSION: r"(?:exam|test|sheet|paper|your)?version(?:letter)?",
     PART: r"parts?|question|item|label",
     ANSWER: r"answers?|response|value",
 }

@@ -92,6 +92,7 @@ def read_responses(table: Table) -> Iterator[Submission]:
     times = (headings.columns_of(header, headings.TIME) or contents.time_columns(table, unknown))[::-1]
     day_first = day_comes_first([row.cells[at] for row in table.rows for at in times])
     labels, answers = (headings.columns_of(header, wanted) for wanted in (headings.PART, headings.ANSWER))
+    versions = headings.columns_of(header, headings.VERSION)
     parts: dict[str, list[tuple[int, int]]] = {}
     for position, heading in enumerate(header):
         if part := (questions[position], 0) if position in questions else headings.part_label(heading):
@@ -121,6 +122,7 @@ def read_responses(table: Table) -> Iterator[Submission]:
                 submission.answers[label] = _combined(cells, columns)
         submission.who += tuple([headings.clean_id(cells[at]) for at in people if cells[at] not in ("", "anonymous")])
         submission.hints = tuple([cells[at] for at in names if cells[at]])
+        submission.version = next((cells[at] for at in versions if cells[at]), "")
         submission.fault = submission.fault or row.fault
         if time := next((cells[at] for at in times if cells[at]), ""):
             submission.take_time(time, TABLE)

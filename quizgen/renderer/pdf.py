@@ -22,7 +22,7 @@ _TYPESETTING = Lock()  # a compiler works on one document at a time
 
 
 def require_extra() -> None:
-    if not (find_spec("typst") and find_spec("pikepdf")):
+    if not (find_spec("typst") and find_spec("pikepdf") and find_spec("segno")):
         raise InputError("PDF output needs the pdf extra", f"Install it with: {install_command('pdf')}")
 
 
@@ -34,8 +34,8 @@ def _compiler(system_fonts: bool) -> Any:
     return typst.Compiler(root=str(LAYOUTS), ignore_system_fonts=not system_fonts)
 
 
-def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
-    """One student's worksheet or key, on an even number of pages."""
+def typeset(layouts: Layouts, paper: str, layout: str = "sheet.typ", **content: Any) -> bytes:
+    """The usual layout gives one student's worksheet or key, on an even number of pages."""
     import typst
 
     from . import typst_markup
@@ -48,7 +48,7 @@ def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
         fitting=typst_markup.fitting,
     )
     try:
-        source = layouts.render("sheet.typ", paper=PAPERS[paper], **content)
+        source = layouts.render(layout, paper=PAPERS[paper], **content)
         # Searching the system's fonts is slow and differs between machines, so it is done only where needed.
         compiler = _compiler(bool(re.search(_OTHER_SCRIPTS, source)))
         with _TYPESETTING:
@@ -58,6 +58,13 @@ def typeset(layouts: Layouts, paper: str, **content: Any) -> bytes:
             f"the PDF cannot be typeset: {error}",
             "Simplify the formula or the layout, save any image again, or use --format html.",
         ) from None
+
+
+def qr_code(text: str) -> list[str]:
+    """Its rows, with 1 for a dark module."""
+    import segno
+
+    return ["".join(map(str, row)) for row in segno.make_qr(text, error="q").matrix]
 
 
 def bind(files: Sequence[Path]) -> bytes:

@@ -8,6 +8,7 @@ import msgspec
 OVERRIDE = "override"  # as a row of overrides.csv; with no value, it takes the console's earlier one back
 EXTENSION = "extension"  # as a row of extensions.csv, likewise
 RULING = "ruling"  # on one answer to one sheet: its points, or how to read it
+CONFIRMATION = "confirmation"  # how a scanned crop reads, or what is to be made of its page
 # These bear on what students see.
 RELEASE = "release"
 QUERY, REPLY = "query", "reply"

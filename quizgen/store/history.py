@@ -99,6 +99,8 @@ def _begins_attempt(entry: Entry, last: Version, answers: dict[str, str]) -> boo
     """An entry with no time mends or completes the attempt before it, unless it answers undated work afresh."""
     if answers == last.answers:
         return False
+    if last.entry.scanned and not _is_ordered(entry):  # typed in from the same paper
+        return False
     if _is_ordered(entry):
         return (entry.time, entry.sequence) != (last.entry.time, last.entry.sequence)
     changed = any(answers.get(label) != text for label, text in last.answers.items())

@@ -109,7 +109,7 @@ class IssuedSet:
     def items_by_problem(self) -> dict[int, list[Item]]:
         """Everything that has been dealt, on current sheets and replaced ones."""
         items: dict[int, list[Item]] = {position: [] for position in range(len(self.problems))}
-        for student in self.manifest.students:
+        for student in (*self.manifest.stand_ins, *self.manifest.students):
             for item in (item for sheet in student.sheets for item in sheet.items):
                 items[item.problem].append(item)
         return items

@@ -1,6 +1,6 @@
 """grades/ledger.sqlite: everything that was handed in, and what was later decided about it. No row ever changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -13,6 +13,7 @@ from .decisions import Decision
 from .ledger_file import LedgerFile
 from .manifest import Item
 from .markings import Marking
+from .scans import ScannedPage, Scans, Script
 
 LEDGER = "ledger.sqlite"
 # Whose clock gave a time.
@@ -83,6 +84,8 @@ class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     sitting: int = 0  # of served work; the entries of one sitting use one attempt between them
     collected: bool = False  # it was only saved, and time ran out
     redrawn: Redrawn | None = None
+    version: str = ""  # the letter, where it says which version it answers
+    scanned: bool = False  # it is no row, but what the scanned pages and the confirmations add up to
 
     @property
     def place(self) -> Place:
@@ -113,6 +116,10 @@ def key_of(*content: object) -> str:
     return digest(msgspec.json.encode(content, order="sorted"))
 
 
+def script_key(student: str, script: Script) -> str:
+    return key_of("scanned", student, script.issue, script.version)
+
+
 class Ledger:
     """The rows as they were when it was opened, with the events applied. What is added is written by `save`.
 
@@ -129,10 +136,11 @@ class Ledger:
         self.about: dict[str, list[Entry]] = {}  # by student
         self.decisions: list[Decision] = []
         self.decided: dict[str, list[Decision]] = {}  # by student
+        self.scans = Scans()
         self.batch = 1
         self._unsaved_entries: list[Entry] = []
         self._unsaved_events: list[Event] = []
-        self._read_to = dict.fromkeys(("entries", "events", "decisions"), 0)
+        self._read_to = dict.fromkeys(("entries", "events", "decisions", "pages"), 0)
         self.file = LedgerFile(self.path, set_id)
         self.catch_up()
 
@@ -145,7 +153,10 @@ class Ledger:
             entries = msgspec.json.decode(_joined(found["entries"]), type=list[Entry])
             events = msgspec.json.decode(_joined(found["events"]), type=list[Event])
             decisions = msgspec.json.decode(_joined(found["decisions"]), type=list[Decision])
+            pages = msgspec.json.decode(_joined(found["pages"]), type=list[ScannedPage])
         self._read_to |= {table: rows[-1][0] for table, rows in found.items() if rows}
+        scanned = {who for page in pages for who in self.scans.add(page)}
+        self._add_up(scanned)
         for entry in entries:
             self._hold(entry)
         for event in events:
@@ -153,14 +164,30 @@ class Ledger:
         for decision in decisions:
             self.decisions.append(decision)
             self.decided.setdefault(decision.student, []).append(decision)
-        self.batch = max([self.batch, *(own.batch + 1 for own in entries), *(own.batch + 1 for own in events)])
+            scanned |= (owners := self.scans.decide(decision))
+            if not decision.part[:1].isdigit():  # a page may change hands again, and an override refer to this entry
+                self._add_up(owners)
+        self._add_up(scanned)
+        self.batch = max([self.batch, *(own.batch + 1 for some in (entries, events, pages) for own in some)])
         changed = [*entries, *(self.entries[own.key] for own in events if own.key in self.entries)]
         marked = [own.marking for own in events if own.marking]
         return (
             {who for own in changed for who in own.about}
             | {own.student for own in decisions}
             | {own.student for own in marked}
+            | scanned
         )
+
+    def _add_up(self, students: set[str]) -> None:
+        """Bring up to date the entries that stand for their scanned pages."""
+        for who in sorted(students):
+            for old in self.about.get(who, ()):
+                old.state = REVISED if old.scanned else old.state
+            for script in self.scans.scripts(who):
+                self._hold(Entry(key := script_key(who, script), who, {}, script.issue, script.issue, scanned=True))
+                entry, first = self.entries[key], min(script.pages, key=lambda page: page.batch)
+                entry.answers, entry.version, entry.state = script.answers, script.version, STANDS
+                entry.file, entry.batch, entry.received = first.place, first.batch, first.received
 
     def add(self, entry: Entry) -> None:
         if self._hold(self._stamped(entry)):
@@ -209,6 +236,11 @@ class Ledger:
                 "decisions": [(_text(own),) for own in decisions],
             }
         )
+
+    def write_page(self, page: ScannedPage, images: Mapping[str, bytes]) -> None:
+        """A page and its crops together, so that a run which is cut short keeps every page that it finished."""
+        stamped = replace(page, batch=self.batch, received=self.now)
+        self.file.add({"pages": [(page.key, _text(stamped))], "images": list(images.items())})
 
     def _apply(self, event: Event) -> None:
         if event.kind == OVERRIDDEN:

@@ -16,6 +16,8 @@ _TABLES = {
     "entries": "key TEXT NOT NULL UNIQUE, student TEXT NOT NULL, content TEXT NOT NULL",
     "events": "content TEXT NOT NULL",
     "decisions": "content TEXT NOT NULL",
+    "pages": "key TEXT NOT NULL UNIQUE, content TEXT NOT NULL",
+    "images": "key TEXT NOT NULL UNIQUE, content BLOB NOT NULL",
     "owner": "set_id TEXT NOT NULL",
 }
 
@@ -38,7 +40,13 @@ class LedgerFile:
                 for table, last in after.items()
             }
 
-    def add(self, rows: Mapping[str, Sequence[tuple[str, ...]]]) -> None:
+    def images(self, keys: Sequence[str]) -> dict[str, bytes]:
+        """The JPEG files of some crops or pages. Unlike other rows, they are never all in memory."""
+        query = "SELECT key, content FROM images WHERE key = ?"
+        with self._transaction("DEFERRED") as database:
+            return dict(row for key in keys for row in database.execute(query, (key,)))
+
+    def add(self, rows: Mapping[str, Sequence[tuple[str | bytes, ...]]]) -> None:
         """All or nothing. An entry that is there already is passed over."""
         with self._transaction("IMMEDIATE") as database:
             self._set_up(database)

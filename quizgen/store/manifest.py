@@ -14,9 +14,12 @@ from quizgen.authoring.template import Entry
 from quizgen.errors import InputError
 from quizgen.files.text import read_bytes
 
+from .forms import Form
+
 FORMAT = 1
 ANSWER_FORMAT = 1  # of the answer files that a worksheet writes
 MANIFEST, OVERRIDES = "manifest.json", "overrides.csv"
+EXAM = "exam"  # the format, and its folder
 _LARGEST = 2_000_000_000
 
 
@@ -38,6 +41,8 @@ class Sheet(Stored):
     issue: int
     token: str
     items: list[Item]
+    version: str = ""  # its letter, where it has a version's numbers
+    form: str = ""  # of its printed answer sheet
 
 
 class Student(Stored):
@@ -49,6 +54,7 @@ class Student(Stored):
     platform: dict[str, str] = {}
     sheets: list[Sheet] = []
     columns: dict[str, str] = {}  # the roster's own, such as a section or a seat
+    seat: int = 0  # in an exam whose roster gives none
 
     def stem(self, sheet: Sheet | None = None) -> str:
         """A file name that cannot be guessed, is safe on every system, and is no other student's."""
@@ -82,6 +88,21 @@ class Manifest(Stored):
     checksum: str = ""
     print_order: list[str] = []  # the roster's columns that sort the class's PDF
     maxima: dict[str, str] = {}  # of the platform's grade columns, by heading, as the roster gave them
+    versions: list[Sheet] = []
+    unnamed: bool = False  # whether anyone may take any version, and writes their id on it
+    is_open: bool = False  # whether there was no class, so that students join as their work comes in
+    numbered: bool = False  # whether an exam's students are only s001 and so on, and write their real ids
+    forms: dict[str, Form] = {}  # of every answer sheet that has been printed
+
+    @property
+    def stand_ins(self) -> list[Student]:
+        """A holder for each version, for whatever is written once a version. They are in no class."""
+        return [Student(f"version {sheet.version}", sheets=[sheet]) for sheet in self.versions]
+
+    @property
+    def page_formats(self) -> list[str]:
+        """Those in which students get worksheets."""
+        return [form for form in self.formats if form != EXAM]
 
 
 def own_columns(students: list[Student]) -> list[str]:

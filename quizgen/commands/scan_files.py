@@ -1,0 +1,111 @@
+"""grades/scans.csv and grades/pages.csv: every box that was read, and what became of every page."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from quizgen.files.keeping import Keeper
+from quizgen.files.spreadsheets import as_text, csv_bytes
+from quizgen.grader.scanned import checked, missing_pages
+from quizgen.grader.standing import Case
+from quizgen.store.forms import TICKS
+from quizgen.store.issued import IssuedSet
+from quizgen.store.record import Review
+from quizgen.store.scans import ASIDE, DOUBLED, MISSING, PLACED, UNREADABLE, Crop, ScannedPage, Scans
+
+SCANS, PAGES = "scans.csv", "pages.csv"
+ACCEPTED, CHECK = "accepted", "check"
+UNNAMED = "unnamed"
+
+
+class PageRow(NamedTuple):
+    """`file` and `page` are empty for a page that is missing."""
+
+    file: str
+    page: int | None
+    student: str
+    sheet_page: int | None
+    status: str
+    detail: str
+
+
+class BoxRow(NamedTuple):
+    student: str
+    part: str
+    component: str
+    read: str
+    status: str
+
+
+def page_row(scans: Scans, page: ScannedPage) -> PageRow:
+    status, detail, student = page.fault or UNNAMED, page.detail, scans.owner(page)
+    if scans.is_aside(page):
+        status = ASIDE
+    elif student:
+        script = next(own for own in scans.scripts(student) if (own.issue, own.version) == (page.issue, scans.version(page)))
+        first, status = next(own for own in script.pages if own.page == page.page), PLACED
+        if first is not page:
+            status = DOUBLED
+            detail = f"it {'differs from' if page in script.rivals else 'repeats'} {first.place}, which counts"
+    elif not page.fault:
+        detail = "a person has yet to confirm its id"
+    return PageRow(page.file, page.number or None, student, page.page or None, status, detail)
+
+
+def missing_rows(issued: IssuedSet, scans: Scans) -> Iterator[PageRow]:
+    for student in issued.manifest.students:
+        scripts, sheet = scans.scripts(student.id), student.sheets[-1]
+        for number in (number for script in scripts for number in missing_pages(issued, script)):
+            yield PageRow("", None, student.id, number, MISSING, "the rest of the answer sheet has been scanned")
+        for at in range(0 if scripts else len(issued.manifest.forms.get(sheet.form, [None]))):
+            yield PageRow("", None, student.id, at + 1 if sheet.form else None, MISSING, "nothing has been scanned")
+
+
+def stray_pages(issued: IssuedSet, scans: Scans) -> list[Review]:
+    """Pages that may hold work which counts for nobody yet."""
+    reviews = [Review("", "", f"{own.place}: its id is to be confirmed in the console") for own in scans.nameless()]
+    unread = [own for own in scans.pages.values() if own.fault == UNREADABLE and not scans.is_aside(own)]
+    if unread and (issued.manifest.is_open or any(missing_rows(issued, scans))):
+        mend = "scan it again if it is an answer sheet, and set this one aside in the console"
+        reviews += [Review("", "", f"{own.place}: {own.detail}; {mend}") for own in unread]
+    return reviews
+
+
+def _rows_of(issued: IssuedSet, scans: Scans, student: str, crop: Crop) -> Iterator[BoxRow]:
+    """A row for each tick box, as in boxes.csv. It reads as its own name if it is ticked."""
+    status = CHECK if crop.doubt else ACCEPTED
+    if crop.kind != TICKS:
+        yield BoxRow(student, crop.part, str(crop.component), crop.text, status)
+        return
+    for name in option_names(issued, scans, crop):
+        yield BoxRow(student, crop.part, name, name if f", {name}, " in f", {crop.text}, " else "", status)
+
+
+def option_names(issued: IssuedSet, scans: Scans, crop: Crop) -> list[str]:
+    page = scans.pages[crop.id.partition(":")[0]]
+    fields = issued.manifest.forms[page.form][page.page - 1].fields
+    return [box.name for field in fields if field.part == crop.part for box in field.boxes]
+
+
+def box_rows(issued: IssuedSet, scans: Scans, cases: Sequence[Case]) -> list[BoxRow]:
+    found = [(case.student.id, case.crops_of(issued, script)) for case in cases for script in case.scripts]
+    items = {own.version: own.items for own in issued.manifest.versions}
+    found += [("", checked(issued, items[scans.version(page)], scans.crops(page))) for page in scans.nameless()]
+    return [
+        row
+        for student, parts in found
+        for crops in parts.values()
+        for crop in crops
+        for row in _rows_of(issued, scans, student, crop)
+    ]
+
+
+def write_scan_files(
+    keeper: Keeper, issued: IssuedSet, scans: Scans, cases: Sequence[Case]
+) -> tuple[list[PageRow], list[BoxRow]]:
+    if not scans.pages:
+        return [], []
+    pages = [*(page_row(scans, page) for page in scans.pages.values()), *missing_rows(issued, scans)]
+    boxes = box_rows(issued, scans, cases)
+    for name, header, rows in ((PAGES, PageRow._fields, pages), (SCANS, BoxRow._fields, boxes)):
+        keeper.write(name, csv_bytes([header, *([as_text(str(cell or "")) for cell in row] for row in rows)]))
+    return pages, boxes

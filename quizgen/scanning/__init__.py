@@ -1,0 +1,1 @@
+"""From an image of an answer sheet to readings and crops. Nothing here is ever given a key."""

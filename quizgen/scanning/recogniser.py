@@ -1,0 +1,90 @@
+"""PaddleOCR's pretrained text recogniser, from rapidocr's package, and the likeliest texts under it."""
+
+import re
+import string
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import onnxruntime
+
+_MODEL = "models/PP-OCRv6_rec_small.onnx"
+_HEIGHT = 48
+_LEAST, _BEAM = 0.001, 12  # the chance of a character, and the number of texts, worth following
+# The model knows 18,000 characters. In a box for a number, those of one shape are one.
+NUMERALS = {
+    "0": "0OoD。〇○ОоＯ０",
+    "1": "1lIi|１",
+    "2": "2Zz２",
+    "3": "3３",
+    "4": "4４",
+    "5": "5Ss５",
+    "6": "6b６",
+    "7": "7７",
+    "8": "8８",
+    "9": "9qg９",
+    "-": "-−–—一_~－",
+    ".": ".,·，．•、",
+    "/": "/／",
+}
+ID_CHARACTERS = {own: own for own in string.ascii_letters + string.digits + "-_.@"}
+CHARACTERS = {own: own for own in string.ascii_letters + string.digits + "+-*/^()=.,_|"}
+_NUMBER = re.compile(r"-?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+|[1-9]\d*/[1-9]\d*)")
+
+
+@cache
+def _model() -> tuple[Any, dict[str, int]]:
+    """The file is run directly: rapidocr's own reader would give one text, and none of its rivals."""
+    package = find_spec("rapidocr")
+    assert package and package.origin
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # pages are read side by side instead
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # both grow with each new width
+    session = onnxruntime.InferenceSession(str(Path(package.origin).parent / _MODEL), options, ["CPUExecutionProvider"])
+    characters = ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    return session, {own: at for at, own in enumerate(characters)}
+
+
+def load() -> None:
+    _model()
+
+
+def texts(ink: np.ndarray, alphabet: dict[str, str], height: int = 34, stretch: float = 1) -> dict[str, float]:
+    """The chance of each likely text. `ink` runs from 0 to 1, and is drawn `height` high on the model's line of 48.
+
+    What the model gives to characters outside the alphabet is lost, so the chances of a scribble add up to little.
+    """
+    session, positions = _model()
+    width = min(2000, max(2, round(ink.shape[1] * stretch * height / ink.shape[0])))
+    line, top = np.zeros((_HEIGHT, max(_HEIGHT, width + 24)), np.float32), (_HEIGHT - height) // 2
+    left = (line.shape[1] - width) // 2
+    how = cv2.INTER_AREA if height < ink.shape[0] else cv2.INTER_LINEAR
+    line[top : top + height, left : left + width] = cv2.resize(ink, (width, height), interpolation=how)
+    chances = session.run(None, {"x": np.repeat(1 - 2 * line[None, None], 3, 1)})[0][0]
+    classes = {"": ["", " "], **alphabet}
+    columns = [chances[:, [positions[own] for own in some if own in positions]].sum(1) for some in classes.values()]
+    return _decode(np.stack(columns, 1).tolist(), list(classes))
+
+
+def _decode(frames: list[list[float]], symbols: Sequence[str]) -> dict[str, float]:
+    """A beam search over CTC's frames, in which a character may last for several and a gap parts two of the same."""
+    beam = {("", ""): 1.0}  # by the text, and the last frame's character
+    for frame in frames:
+        following: dict[tuple[str, str], float] = defaultdict(float)
+        for symbol, chance in zip(symbols, frame):
+            for (text, last), before in beam.items() if chance > _LEAST or not symbol else ():
+                following[text if symbol == last else text + symbol, symbol] += before * chance
+        beam = dict(sorted(following.items(), key=lambda own: -own[1])[: 2 * _BEAM])
+    found: dict[str, float] = defaultdict(float)
+    for (text, _), chance in beam.items():
+        found[text] += chance
+    return found
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
