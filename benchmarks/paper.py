@@ -47,7 +47,9 @@ def wrong(key, random):
     if kind == "other":
         return f"{float(key) * random.uniform(0.3, 2) + random.choice([-1, 1]):.{places}f}"
     at = random.choice([at for at, own in enumerate(key) if own.isdigit()])
-    return f"{float(key[:at] + random.choice([own for own in '0123456789' if own != key[at]]) + key[at + 1 :]):.{places}f}"
+    return (
+        f"{float(key[:at] + random.choice([own for own in '0123456789' if own != key[at]]) + key[at + 1 :]):.{places}f}"
+    )
 
 
 def fill(paper, boxes, keys, random):
@@ -93,7 +95,10 @@ def simulate(folder, scripts, seed, held_out):
     keys, random = {row["student"]: row for row in rows(folder / "exam/answers.csv")}, np.random.default_rng(seed)
     pages, meant, order, images = boxes_of(folder / "exam"), {}, [], []
     for page in random.permutation(list(pages)).tolist():
-        (student, boxes), paper = pages[page], Paper(folder / "exam", page, random, "held out" if held_out else "tuning")
+        (student, boxes), paper = (
+            pages[page],
+            Paper(folder / "exam", page, random, "held out" if held_out else "tuning"),
+        )
         meant.setdefault(student, {}).update(fill(paper, boxes, keys[student], random))
         images.append(scanned(paper.image(), random, unseen=held_out))
         order.append(student)
@@ -128,11 +133,19 @@ def measure(folder):
     print(f"a page: {seconds:.2f} s, {used:.2f} s of processor; peak {peak} MB; load {os.getloadavg()[0]:.1f}")
     pages = [row for row in rows(exam / "grades/pages.csv") if row["file"]]
     astray = sum(row["student"] not in ("", order[int(row["page"]) - 1]) for row in pages)
-    print(f"pages: {len(order)} scanned, {dict(Counter(row['status'] for row in pages))}, {astray} to the wrong student")
-    boxes = [(row, *meant[row["student"]][f"{row['part']} {row['component']}"]) for row in rows(exam / "grades/scans.csv")]
+    print(
+        f"pages: {len(order)} scanned, {dict(Counter(row['status'] for row in pages))}, {astray} to the wrong student"
+    )
+    boxes = [
+        (row, *meant[row["student"]][f"{row['part']} {row['component']}"]) for row in rows(exam / "grades/scans.csv")
+    ]
     for name, some in (("all boxes", boxes), ("numbers", [own for own in boxes if own[0]["component"].isdigit()])):
         tally = Counter((row["status"], row["read"] == text) for row, text, _ in some)
-        looked, typed, alone = tally["check", True] + tally["check", False], tally["check", False], tally["accepted", True]
+        looked, typed, alone = (
+            tally["check", True] + tally["check", False],
+            tally["check", False],
+            tally["accepted", True],
+        )
         print(f"{name}: {len(some)}; looked at {looked / len(some):.1%}; typed {typed / len(some):.1%}; ", end="")
         print(f"accepted {alone + tally['accepted', False]}, of which {tally['accepted', False]} differ")
     for how in ("crossed out", "outside", "faint minus"):
@@ -140,13 +153,25 @@ def measure(folder):
     for row, text, how in boxes:
         if row["status"] == "accepted" and row["read"] != text:
             print(f"  accepted {row['read']!r} for {text!r} ({how}): {row['student']} {row['part']} {row['component']}")
-    confirm(exam, meant, {(row["student"], row["part"], row["component"]) for row, *_ in boxes if row["status"] == "check"})
+    confirm(
+        exam, meant, {(row["student"], row["part"], row["component"]) for row, *_ in boxes if row["status"] == "check"}
+    )
     parts = list(quizgen.open_set(exam).issued.parts)
     with open(folder / "typed.csv", "w", newline="") as file:
-        csv.writer(file).writerows([["student", *parts], *([who, *(answer(own, part) for part in parts)] for who, own in meant.items())])
+        csv.writer(file).writerows(
+            [["student", *parts], *([who, *(answer(own, part) for part in parts)] for who, own in meant.items())]
+        )
     graded = quizgen.grade(exam, feedback=False), quizgen.grade(folder / "typed", folder / "typed.csv", feedback=False)
-    marks = [[(own.status, [(mark.points, mark.verdict, mark.mistakes) for mark in own.marks.values()]) for own in some.results] for some in graded]
-    print(f"after confirming, {sum(a == b for a, b in zip(*marks))} of {len(meant)} scripts have the marks of the same answers typed")
+    marks = [
+        [
+            (own.status, [(mark.points, mark.verdict, mark.mistakes) for mark in own.marks.values()])
+            for own in some.results
+        ]
+        for some in graded
+    ]
+    print(
+        f"after confirming, {sum(a == b for a, b in zip(*marks))} of {len(meant)} scripts have the marks of the same answers typed"
+    )
 
 
 if __name__ == "__main__":

@@ -122,7 +122,9 @@ class Paper:
 
 
 def _smooth_noise(random, shape, cells):
-    return cv2.resize(random.normal(0, 1, (cells, cells)).astype(np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC)
+    return cv2.resize(
+        random.normal(0, 1, (cells, cells)).astype(np.float32), shape[::-1], interpolation=cv2.INTER_CUBIC
+    )
 
 
 def scanned(image, random, dpi=None, turns=None, unseen=False):
@@ -146,7 +148,9 @@ def scanned(image, random, dpi=None, turns=None, unseen=False):
     y, x = np.indices(page.shape, np.float32)
     light = uniform(0.8, 0.95) + 0.04 * _smooth_noise(random, page.shape, 3)
     direction = uniform(0, 2 * np.pi)
-    edge = (x - uniform(0, width)) * np.float32(np.cos(direction)) + (y - uniform(0, height)) * np.float32(np.sin(direction))
+    edge = (x - uniform(0, width)) * np.float32(np.cos(direction)) + (y - uniform(0, height)) * np.float32(
+        np.sin(direction)
+    )
     light *= 1 - uniform(0, 0.4) * np.clip(edge / (uniform(0.01, 0.2) * width), 0, 1)
     if unseen:
         bends = (_smooth_noise(random, page.shape, 3) * uniform(0, 0.5) * scale * MM for _ in "xy")

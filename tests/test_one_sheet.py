@@ -75,7 +75,7 @@ SCRIPT = f"""
 
     print("started")
     threading.Thread(target=threading.Event().wait, daemon=True).start()
-    workers._WORTHWHILE["spawn"], workers._cores = 0, lambda: 2
+    workers._WORTHWHILE["spawn"], workers.cores = 0, lambda: 2
     assert os.getpid() not in workers.each(lambda _: os.getpid(), range(4), 1)
     made = quizgen.generate({str(FIVE)!r}, "spawned", students=6, seed=1)
     quizgen.grade(made.folder, made.folder / "answers.csv")

@@ -9,6 +9,7 @@ from quizgen.grader import gradebook
 from quizgen.grader.marks import Reasons
 from quizgen.grader.outcome import Standing
 from quizgen.store.ledger import key_of
+from quizgen.store.ledger_file import LedgerFile
 from quizgen.store.manifest import Student
 from quizgen.store.record import Record
 from quizgen.workers import Progress, each, silently
@@ -71,13 +72,14 @@ def _mark(
     issued, jobs = work.issued, [(work.cases[at], work.own_inputs[at]) for at in positions]
     judge = work.judge(Reasons.NONE if not pages else Reasons.FULL if pages[1].solutions else Reasons.WITHHOLDING)
     opened, labels = OpenSet(issued), list(issued.parts)
+    images = LedgerFile(work.ledger.path, issued.manifest.set)
 
     def mark(at: int) -> Marked:
         (case, inputs), page = jobs[at], ""
         result, outcome = standing = judge.standing(case)
         if pages and standing.has_feedback:
             stage, record = pages
-            content = opened.feedback_on(standing, record.feedback, record.solutions)
+            content = opened.feedback_on(standing, record.feedback, record.solutions, images)
             stage.write(page_name(case.student, result.sheet.issue, record), content)
             page = digest(content)
         row, lines = gradebook.summary_row(result, labels), csv_lines(gradebook.mark_rows(result))

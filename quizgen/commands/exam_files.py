@@ -97,7 +97,7 @@ def write_exam(keeper: Keeper, issued: IssuedSet, sheets: Sequence[tuple[Student
         if ANSWER_SHEET in kinds:
             copy.sheet.form = forms.form_id(form)
             manifest.forms = manifest.forms | {copy.sheet.form: form}
-    if jobs or not manifest.is_open:
+    if jobs or not (manifest.is_open or manifest.numbered):  # those two gain ids after the exam, and print nothing
         _write_class(keeper, issued)
 
 

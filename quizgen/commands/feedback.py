@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from quizgen import limits
+from quizgen.files.images import Image
 from quizgen.grader.gradebook import hours_text, points_text
 from quizgen.grader.marks import BLANK, CARRIED, PARTIAL, PENDING, REVIEW, RIGHT, UNREADABLE, WRONG, Mark
 from quizgen.grader.outcome import OLD_SHEET, OVER_LIMIT, TOO_LATE, Outcome, Standing
@@ -11,7 +12,9 @@ from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.markup import literal_markdown
 from quizgen.renderer.pages import sheet_view
 from quizgen.renderer.views import solution
+from quizgen.store.forms import WORDS
 from quizgen.store.issued import IssuedSet
+from quizgen.store.ledger_file import LedgerFile
 
 from .feedback_summary import carried_in_full, problem_total, summary
 
@@ -33,6 +36,33 @@ _NOT_COUNTED = {
 }
 
 
+class ShownCrop(NamedTuple):
+    page: str
+    image: str
+    text: str
+    how: str  # it was read; empty for words, which are not transcribed
+
+
+def shown_crops(images: LedgerFile | None, mark: Mark) -> list[ShownCrop]:
+    found = images.images([own.id for own in mark.crops]) if images and mark.crops else {}
+    return [
+        ShownCrop(
+            own.id.partition(":")[0],
+            Image(found[own.id]).uri,
+            own.text,
+            ""
+            if own.kind == WORDS
+            else "by a person"
+            if own.by
+            else "not yet confirmed"
+            if own.doubt
+            else "by the scanner",
+        )
+        for own in mark.crops
+        if own.id in found
+    ]
+
+
 class _Shown(NamedTuple):
     """A mark without its key, which appears only among the solutions."""
 
@@ -47,9 +77,10 @@ class _Shown(NamedTuple):
     override: str | None
     is_short: bool  # of full marks
     is_waiting: bool  # for a person
+    crops: list[ShownCrop]
 
 
-def _shown(mark: Mark) -> _Shown:
+def _shown(mark: Mark, images: LedgerFile | None) -> _Shown:
     reasons = mark.reasons
     if mark.verdict == UNREADABLE:
         waiting = _WAITING.format(points=points_text(mark.points, 2)) if mark.override is None else ""
@@ -69,6 +100,7 @@ def _shown(mark: Mark) -> _Shown:
         mark.override,
         mark.points < mark.out_of,
         mark.is_waiting,
+        shown_crops(images, mark),
     )
 
 
@@ -102,9 +134,10 @@ def feedback_page(
     form: str,
     with_solutions: bool,
     layout: str = "feedback",
+    images: LedgerFile | None = None,
     **more: object,
 ) -> str:
-    """Another `layout` may extend the usual one, and be given `more`."""
+    """Another `layout` may extend the usual one, and be given `more`. `images` has the crops of scanned work."""
     result, outcome = standing
     variants = [issued.variant(item) for item in result.sheet.items]
     heading, questions = sheet_view(issued.manifest, result.student, result.sheet, variants)
@@ -114,7 +147,7 @@ def feedback_page(
         heading=heading,
         questions=questions,
         solutions=list(map(solution, variants)) if with_solutions else None,
-        marks={label: _shown(mark) for label, mark in result.marks.items()},
+        marks={label: _shown(mark, images) for label, mark in result.marks.items()},
         score=points_text(result.score, 2),
         out_of=points_text(result.out_of, 2),
         percent=points_text(result.percent, 1),

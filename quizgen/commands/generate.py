@@ -127,7 +127,9 @@ def generate(
         numbered=EXAM in forms and roster is None and not is_open,
     )
     folder = Path(out) if out else default_path(manifest.title)
-    generated = issue(IssuedSet(manifest, assignment.problems), folder, progress, rules=assignment.rules, versions=count)
+    generated = issue(
+        IssuedSet(manifest, assignment.problems), folder, progress, rules=assignment.rules, versions=count
+    )
     generated.notes += listed.notes
     return generated
 

@@ -9,6 +9,7 @@ from quizgen.analysis.learning import Rule, learn_rules
 from quizgen.analysis.lookalikes import Lookalike, find_lookalikes
 from quizgen.analysis.roll import Roll
 from quizgen.analysis.suggestions import SUGGESTIONS, suggestions_file
+from quizgen.analysis.version_lookalikes import find_version_lookalikes
 from quizgen.files.keeping import Keeper
 from quizgen.files.spreadsheets import as_text, csv_bytes, csv_rows
 from quizgen.files.workbook_writer import workbook_bytes
@@ -31,7 +32,10 @@ def write_report(
 ) -> tuple[statistics.Report, list[Lookalike]]:
     """Without `rules`, they are learned from the class."""
     results = gradebook.counted(everyone)
-    tasks: list[Any] = [statistics.build_report, find_lookalikes]
+    tasks: list[Any] = [
+        statistics.build_report,
+        find_version_lookalikes if issued.manifest.versions else find_lookalikes,
+    ]
     positions = range(len(issued.problems) if rules is None else 0)
     tasks += [partial(learn_rules, position=position) for position in positions]
     effort = len(results) * len(positions) // 5 + len(results) // 10
@@ -44,7 +48,7 @@ def write_report(
         report=report,
         groupings=compare_groups(everyone),
         lookalikes=lookalikes,
-        roll=Roll(issued.manifest.students),
+        roll=Roll([*issued.manifest.students, *issued.manifest.stand_ins]),
         missing=[result.student.id for result in results if not result.marks],
         reviews=len(reviews),
         enough=statistics.ENOUGH_TO_COMPARE,

@@ -15,6 +15,7 @@ from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.pages import sheet_view
 from quizgen.renderer.views import solution
 from quizgen.store.issued import IssuedSet
+from quizgen.store.ledger_file import LedgerFile
 from quizgen.store.manifest import Sheet, Student
 from quizgen.store.record import Work
 
@@ -54,8 +55,8 @@ class OpenSet:
         form = one_of(format, ("html", "md"), "format")
         return self.feedback_on(Standing(self.mark(student, answers, solutions=solutions), Outcome()), form, solutions)
 
-    def feedback_on(self, standing: Standing, form: str, solutions: bool) -> str:
-        return feedback_page(self.issued, self.layouts, standing, form, solutions)
+    def feedback_on(self, standing: Standing, form: str, solutions: bool, images: LedgerFile | None = None) -> str:
+        return feedback_page(self.issued, self.layouts, standing, form, solutions, images=images)
 
     def pages(
         self, student: Student, sheet: Sheet, forms: Sequence[str], kinds: Sequence[str] = ("worksheet", "key")

@@ -41,7 +41,9 @@ def page_row(scans: Scans, page: ScannedPage) -> PageRow:
     if scans.is_aside(page):
         status = ASIDE
     elif student:
-        script = next(own for own in scans.scripts(student) if (own.issue, own.version) == (page.issue, scans.version(page)))
+        script = next(
+            own for own in scans.scripts(student) if (own.issue, own.version) == (page.issue, scans.version(page))
+        )
         first, status = next(own for own in script.pages if own.page == page.page), PLACED
         if first is not page:
             status = DOUBLED

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from quizgen.boosting.exact import ZERO
+from quizgen.boosting.exact import ZERO, Q
 from quizgen.engine.part import Part
 from quizgen.engine.variant import Variant
 from quizgen.errors import count
@@ -37,17 +37,17 @@ def checked(issued: IssuedSet, items: Sequence[Item], crops: Iterable[Crop]) -> 
     def is_right(crop: Crop) -> bool:
         if not (item := item_of.get(crop.part)):
             return False
-        problem, part = issued.parts[crop.part]
+        part = issued.parts[crop.part][1]
         key = item.answers[part.index]
         try:
             if crop.kind == TICKS:
-                return all(part.is_key(own, key, problem.places) for own in part.read(crop.text, variant_of(item.problem)))
-            reading, numbers = list(part.key_numbers(key)), read_numbers(crop.text)
+                return all(part.is_key(own, key) for own in part.read(crop.text, variant_of(item.problem)))
+            reading, numbers = list[Q | None](part.key_numbers(key)), read_numbers(crop.text)
             if crop.component > len(reading):
                 return False
             # Of the ways to read 1.250, the one with a decimal point comes first.
             reading[crop.component - 1] = numbers[0][0]
-            return part.is_key(tuple(reading), key, problem.places) or _fits(part, reading, variant_of(item.problem))
+            return part.is_key(tuple(reading), key) or _fits(part, reading, variant_of(item.problem))
         except Unreadable:
             return False
 
@@ -61,7 +61,7 @@ def checked(issued: IssuedSet, items: Sequence[Item], crops: Iterable[Crop]) -> 
     return found
 
 
-def _fits(part: Part, reading: list, variant: Variant) -> bool:
+def _fits(part: Part, reading: list[Q | None], variant: Variant) -> bool:
     """With the room that rounding on the way gives, and any tied answers."""
     return all(part.fits(tuple(reading), variant.answer_key(part).right))
 

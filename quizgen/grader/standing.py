@@ -169,7 +169,9 @@ class Judge:
         for script in case.scripts:
             if ((scanned := case.entry_for(script)).issue, scanned.redraw) == version.sheet:
                 ruled = {own for own in result.marks if case.rulings and version.answer_id(own) in case.rulings}
-                result = with_scans(issued, result, script, case.crops_of(issued, script), ruled | case.typed_over(script))
+                result = with_scans(
+                    issued, result, script, case.crops_of(issued, script), ruled | case.typed_over(script)
+                )
         entry, due = version.entry, due_for(self.rules, case.extension)
         if not due:
             return Attempt(version, number, result, Lateness(), "")

@@ -42,5 +42,7 @@ def version_reviews(
     elif letters and sheet.version and 2 * (right := right_on(sheet)) < len(answers):
         most, letter = max((right_on(own), own.version) for own in grader.issued.manifest.versions)
         if most >= max(2 * right, right + min(3, len(answers))):
-            reason = f"the answers are marked as version {letters[0]}, with {right} right, but {most} fit version {letter}"
+            reason = (
+                f"the answers are marked as version {letters[0]}, with {right} right, but {most} fit version {letter}"
+            )
             yield Review(student.id, "", reason)

@@ -4,8 +4,20 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from quizgen.store.forms import ID, LABEL_HEIGHT, NUMBER, PAPER_SIZES, TICKS, TYPED, WORDS, Box, Field, Form, FormPage, Label
-
+from quizgen.store.forms import (
+    ID,
+    LABEL_HEIGHT,
+    NUMBER,
+    PAPER_SIZES,
+    TICKS,
+    TYPED,
+    WORDS,
+    Box,
+    Field,
+    Form,
+    FormPage,
+    Label,
+)
 
 from .views import Ask, Question
 
@@ -115,5 +127,5 @@ def _new_page(left: float, width: float, bottom: float, id_cells: int) -> FormPa
     """Every page takes the id, since pages part company and copies of a version are alike."""
     cell = round(min(_ID_CELL, _ID_ROOM / (id_cells or 1)), 2)
     cells = tuple(Box(round(left + at * cell, 2), _ID_TOP, cell, _HEIGHT, str(at + 1)) for at in range(id_cells))
-    area = Box(5, _TOP - 3, round(width - 10, 2), round(bottom - _TOP + 4, 2))
+    area = Box(5.0, _TOP - 3, round(width - 10, 2), round(bottom - _TOP + 4, 2))
     return FormPage([Field(ID, 1, ID, cells)] if cells else [], [], area)

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from quizgen.store.forms import ID, NUMBER, TICKS, WORDS
-from quizgen.store.scans import Reading
+from quizgen.store.scans import UNREAD, Reading
 
 from . import recogniser
 from .ink import Found, Ink, around, cut
 from .locating import SCALE
-from .numbers import CROSSED, FAINT, UNREAD, evened, read_number, trimmed
+from .numbers import CROSSED, FAINT, evened, read_number, trimmed
 
 OUTSIDE, HIDDEN = "there is ink outside the box", "the box cannot be seen clearly"
 _BY_HAND = {ID: "a person reads every id", WORDS: "a person marks words"}

@@ -23,7 +23,9 @@ class NotFound(Exception):
 @cache
 def _detector() -> cv2.aruco.ArucoDetector:
     patterns = [np.array(list(mark), np.uint8).reshape(4, 4) for mark in MARKS]
-    marks = cv2.aruco.Dictionary(np.concatenate([cv2.aruco.Dictionary.getByteListFromBits(own) for own in patterns]), 4, 2)
+    marks = cv2.aruco.Dictionary(
+        np.concatenate([cv2.aruco.Dictionary.getByteListFromBits(own) for own in patterns]), 4, 2
+    )
     options = cv2.aruco.DetectorParameters()
     options.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
     options.minMarkerPerimeterRate = 0.04

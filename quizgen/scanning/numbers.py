@@ -6,12 +6,18 @@ from functools import cache
 import cv2
 import numpy as np
 
+from quizgen.store.scans import UNREAD
+
 from . import recogniser
 from .ink import Rectangle, around, cut, pieces
 from .locating import SCALE
 
-UNREAD = "?"
-FAINT, CROSSED, UNSURE, MISFIT = "some ink is faint", "it may be crossed out", "the reading is unsure", "some ink is unexplained"
+FAINT, CROSSED, UNSURE, MISFIT = (
+    "some ink is faint",
+    "it may be crossed out",
+    "the reading is unsure",
+    "some ink is unexplained",
+)
 _CONFIDENT, _CERTAIN = 0.7, 0.97
 _VIEWS = ((34, 1.0), (40, 0.8), (28, 1.25))  # heights and stretches
 _FAINT = 0.5  # of the darkest stroke
@@ -145,7 +151,10 @@ def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
     doubts = (
         (CROSSED, shapes.is_crossed_out(best)),
         (FAINT, is_faint),
-        (MISFIT, shapes.others or shapes.misfits(best) or (shapes.hides_a_minus() and best[0] != "-" and best[0] != "4")),
+        (
+            MISFIT,
+            shapes.others or shapes.misfits(best) or (shapes.hides_a_minus() and best[0] != "-" and best[0] != "4"),
+        ),
         (UNSURE, confidence < _CONFIDENT),
     )
     return best, next((doubt for doubt, holds in doubts if holds), "")

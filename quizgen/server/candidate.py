@@ -12,7 +12,7 @@ from quizgen.store.decisions import SET_ASIDE, Decision
 from quizgen.store.desk import Unwritable
 from quizgen.store.history import Version
 from quizgen.store.ledger import key_of
-from quizgen.store.manifest import Sheet, Student
+from quizgen.store.manifest import EXAM, Sheet, Student
 from quizgen.store.rules import due_for
 from quizgen.store.sittings import (
     GRACE,
@@ -31,6 +31,7 @@ from .served_set import ServedSet
 # Why a student cannot work.
 NOT_OPEN, CLOSED, NO_ATTEMPTS, MARKS_OUT = "not open", "closed", "no attempts", "marks out"
 NOT_STARTED, TIME_UP, OTHER_SHEET = "not started", "time up", "other sheet"
+ON_PAPER = "on paper"
 _MOST_SET_ASIDE = 20
 
 
@@ -135,6 +136,8 @@ class Candidate:
     @property
     def obstacle(self) -> str:
         """Why there can be no work now, in this sitting or a new one."""
+        if EXAM in self.served.issued.manifest.formats:  # a link must neither show the questions nor take answers
+            return ON_PAPER
         if self.rules.opens and self.now < self.rules.opens:
             return NOT_OPEN
         if self.is_past(self.closes):

@@ -143,7 +143,18 @@ def receipt_page(candidate: Candidate, link: str, number: int) -> Response:
         "parts": list(marked.attempts[number - 1].result.marks),
     }
     shown = standing_of(candidate, marked, number)
-    return html(feedback_page(served.issued, served.layouts, shown, "html", with_solutions, "server/marks", **content))
+    return html(
+        feedback_page(
+            served.issued,
+            served.layouts,
+            shown,
+            "html",
+            with_solutions,
+            "server/marks",
+            served.work.ledger.file,
+            **content,
+        )
+    )
 
 
 def standing_of(candidate: Candidate, marked: Marked, number: int) -> Standing:

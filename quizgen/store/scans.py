@@ -10,6 +10,7 @@ from .forms import ID
 
 PLACED, DOUBLED, FOREIGN, UNREADABLE, BLANK, MISSING = "placed doubled foreign unreadable blank missing".split()  # noqa: SIM905
 ASIDE = "set aside"
+UNREAD = "?"  # stands for ink that nothing could be made of
 USE, VERSION = "use", "version"  # what a person may decide about a whole page
 _ALIKE = 0.7  # the share of their readings that two scans of one piece of paper have in common, at least
 

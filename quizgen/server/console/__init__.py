@@ -6,6 +6,6 @@ from . import entrance, visit
 
 
 def routes() -> list[Route]:
-    from . import progress, queue, student, release, downloads, changes, staff, platform  # noqa: F401, I001 (the menu's order)
+    from . import progress, queue, scans, student, release, downloads, changes, staff, platform  # noqa: F401, I001 (the menu's order)
 
     return [*entrance.ROUTES, *visit.ROUTES]

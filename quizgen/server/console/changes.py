@@ -38,6 +38,8 @@ def _in_words(served: ServedSet, own: Decision) -> str:
     if own.kind in (kinds.OVERRIDE, kinds.RULING, kinds.EXTENSION):
         name = "Points for the answer" if own.kind == kinds.RULING else own.kind.capitalize()
         return f"{name}: {_amount(own.value) if own.value else 'taken back'}"
+    if own.kind == kinds.CONFIRMATION:
+        return f"Scan confirmed: {own.reading or 'nothing'}"
     if own.kind == kinds.SET_ASIDE:
         return f"Answers set aside: {own.value}"
     if own.kind == kinds.RELEASE:

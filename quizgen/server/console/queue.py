@@ -5,6 +5,7 @@ from collections import Counter
 from starlette.responses import Response
 
 from quizgen import limits
+from quizgen.commands.feedback import shown_crops
 from quizgen.errors import InputError, Place
 from quizgen.files import times
 from quizgen.grader.marks import UNREADABLE, Reasons
@@ -100,6 +101,7 @@ async def show_item(visit: Visit) -> Response:
         index=part.index,
         worked=solution(variant).answers[part.index],
         mark=mark,
+        crops=shown_crops(served.work.ledger.file, task.attempt.result.marks[task.part]),
         marks=result.marks,
         rubric=[(own.text.fill(variant.values), own.share * part.points) for own in part.rubric] if mark.answer else [],
         marking=served.work.ledger.markings.get(answer_id(task.student.id, task.part, version.issue, mark.answer)),

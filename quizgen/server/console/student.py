@@ -80,7 +80,8 @@ async def feedback(visit: Visit) -> Response:
     if (number := visit.form.text("attempt")) not in [str(own.number) for own in marked.attempts]:
         raise web.not_found()
     standing = standing_of(Candidate(served, visit.student), marked, int(number))
-    return web.html(feedback_page(served.issued, served.layouts, standing, "html", True), 200, "'none'", framed=False)
+    content = feedback_page(served.issued, served.layouts, standing, "html", True, images=served.work.ledger.file)
+    return web.html(content, 200, "'none'", framed=False)
 
 
 def set_override(visit: Visit, student: Student | None) -> str:

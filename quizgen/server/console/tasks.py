@@ -1,7 +1,8 @@
 """What waits for a person, and who has taken what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -52,6 +53,8 @@ def tasks_of(served: ServedSet, student: Student, marked: Marked) -> Iterator[Ta
         waiting = {label: mark for label, mark in attempt.result.marks.items() if mark.is_waiting}
         at_most = attempt.score + attempt.credit * sum(mark.out_of - mark.points for mark in waiting.values())
         for label, mark in waiting.items() if attempt is counted or at_most > counted.score else ():
+            if mark.awaits_scan:  # that is done under Scans
+                continue
             task = Task(UNREAD if mark.verdict == UNREADABLE else WRITTEN, student, label, attempt)
             found[task.id] = task
     yield from found.values()
@@ -63,21 +66,28 @@ class _Claim(NamedTuple):
 
 
 class Claims:
-    """Each person holds at most one answer, for a while. One server has the set, so memory is enough."""
+    """Each person holds one answer or one grid of crops, for a while. One server has the set, so memory is enough."""
 
     def __init__(self) -> None:
         self._held: dict[str, _Claim] = {}
 
     def rival(self, task: Task, member: Member) -> Member | None:
-        claim = self._held.get(task.answer)
+        return self.holder(task.answer, member)
+
+    def holder(self, key: str, member: Member) -> Member | None:
+        """Whoever else has it."""
+        claim = self._held.get(key)
         return claim.member if claim and claim.member.id != member.id and claim.until > times.now() else None
 
     def take(self, task: Task, member: Member) -> bool:
-        if self.rival(task, member):
-            return False
-        self.give_back(member)
-        self._held[task.answer] = _Claim(member, times.now() + _HELD_FOR)
-        return True
+        return bool(self.take_some([task.answer], member, 1))
+
+    def take_some(self, keys: Iterable[str], member: Member, most: int) -> list[str]:
+        """The first that are free, in place of what the member held."""
+        if taken := list(islice((key for key in keys if not self.holder(key, member)), most)):
+            self.give_back(member)
+            self._held |= dict.fromkeys(taken, _Claim(member, times.now() + _HELD_FOR))
+        return taken
 
     def give_back(self, member: Member) -> None:
         self._held = {key: claim for key, claim in self._held.items() if claim.member.id != member.id}

@@ -28,6 +28,7 @@ class MenuItem(NamedTuple):
     title: str
     path: str
     for_instructors: bool
+    for_exams: bool
 
 
 ROUTES: list[Route] = []
@@ -62,12 +63,16 @@ class Visit:
         content |= {
             "visit": self,
             "served": self.served,
-            "menu": [own for own in MENU if self.member.is_instructor or not own.for_instructors],
+            "menu": [own for own in MENU if self._has(own)],
             "message": "" if is_poll else self.site.messages.pop(self.token, ""),
             "points": points_text,
         }
         page, scripts = entrance.render(self.site, self.token, layout, **content)
         return web.html(filled(page, self.form) if self.error else page, 422 if self.error else 200, scripts, False)
+
+    def _has(self, item: MenuItem) -> bool:
+        is_exam = bool(self.served.issued.manifest.forms)
+        return (self.member.is_instructor or not item.for_instructors) and (is_exam or not item.for_exams)
 
     def done(self, message: str, rest: str = "", **query: str) -> Response:
         self.site.messages[self.token] = message
@@ -104,12 +109,12 @@ def _register(path: str, method: str, view: View, for_instructors: bool, back: V
     ROUTES.append(web.route(f"/console/{{set}}{path}", handle, method))
 
 
-def page(path: str, title: str = "", for_instructors: bool = False) -> Callable[[View], View]:
+def page(path: str, title: str = "", for_instructors: bool = False, for_exams: bool = False) -> Callable[[View], View]:
     """With a title, it is in the menu."""
 
     def register(view: View) -> View:
         _register(path, "GET", view, for_instructors)
-        MENU.extend([MenuItem(title, path, for_instructors)] if title else [])
+        MENU.extend([MenuItem(title, path, for_instructors, for_exams)] if title else [])
         return view
 
     return register
