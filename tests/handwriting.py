@@ -79,8 +79,8 @@ class Paper:
             if own == "-":
                 self.stroke((x + 0.2, y), (x + across - 0.2, y + uniform(-0.25, 0.25)), strength=minus)
             elif own == ".":
-                y += 0.43 * size
-                self.stroke((x + 0.25, y), (x + 0.3, y + uniform(0, 0.2)), nib=self.nib * uniform(1, 1.5))
+                centre = round((x + 0.25) * MM), round((y + 0.43 * size) * MM)
+                cv2.circle(self.ink, centre, round(self.nib * uniform(0.55, 0.9) * MM), 255, -1, cv2.LINE_AA)
             elif own == "/":
                 self.stroke((x + across, y - 0.6 * size), (x, y + 0.6 * size))
             else:

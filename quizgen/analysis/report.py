@@ -9,7 +9,7 @@ import numpy as np
 
 from quizgen.engine.problem import Problem
 from quizgen.engine.values import CATEGORY, NUMBER, decode, type_of
-from quizgen.grader.marks import BLANK, CARRIED, RIGHT, UNREADABLE, Mark, Result
+from quizgen.grader.marks import BLANK, CARRIED, PENDING, RIGHT, UNREADABLE, Mark, Result
 from quizgen.steps.mistakes import SLIPS
 from quizgen.store.issued import IssuedSet, convention_of
 from quizgen.store.manifest import Item
@@ -122,7 +122,7 @@ def _doubtful_keys(issued: IssuedSet, results: Sequence[Result]) -> Iterator[tup
             answered = [
                 result
                 for result in results
-                if label in result.marks and result.marks[label].verdict not in (BLANK, UNREADABLE)
+                if label in result.marks and result.marks[label].verdict not in (BLANK, UNREADABLE, PENDING)
             ]
             dissent = [result for result in answered if result.marks[label].verdict != RIGHT]
             if len(answered) < _ENOUGH_TO_AGREE or 2 * len(dissent) <= len(answered):
@@ -157,7 +157,10 @@ def _comparisons(issued: IssuedSet, results: Sequence[Result], earned: np.ndarra
     for position, dealt in sorted(items.items()):
         problem, columns = issued.problems[position], [labels.index(label) for label in issued.labels[position]]
         shares = np.nansum(earned[[row for row, _ in dealt]][:, columns], axis=1) / float(problem.points or 1)
-        for name, values in _settings(problem, [item for _, item in dealt]):
+        own_items = [item for _, item in dealt]
+        # Within a version every setting goes with every other, so none can be singled out.
+        by_version = [("version", [_version_of(issued, item) for item in own_items])]
+        for name, values in by_version if issued.manifest.versions else _settings(problem, own_items):
             for value in sorted(set(values)):
                 inside = np.array([own == value for own in values])
                 group, rest = shares[inside], shares[~inside]
@@ -168,6 +171,10 @@ def _comparisons(issued: IssuedSet, results: Sequence[Result], earned: np.ndarra
                         f"Problem {position + 1} was harder with {name} = {value}: {len(group)} students averaged "
                         f"{group.mean():.0%}, and the other {len(rest)} averaged {rest.mean():.0%}.",
                     )
+
+
+def _version_of(issued: IssuedSet, item: Item) -> str:
+    return " or ".join(own.version for own in issued.manifest.versions if item in own.items) or "none"
 
 
 def _settings(problem: Problem, items: list[Item]) -> Iterator[tuple[str, list[str]]]:

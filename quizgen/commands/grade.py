@@ -139,7 +139,7 @@ def write_grades(work: ClassWork, record: Record, progress: Progress, adding: bo
             cache.learn(list(report.rules))
         cache.save(stage)
         write_tables(keeper, work, marked, standings, record)
-        write_scan_files(keeper, issued, work.ledger.scans, work.cases)
+        write_scan_files(keeper, issued, work.ledger, work.cases)
         to_do = write_uploads(keeper, work, results, record)
         to_mark = list(work.marking_files.write(keeper, standings))
         notes = [*keeper.finish(), *_notes(work, standings), *to_mark, *to_do]

@@ -79,6 +79,6 @@ def _write_lists(folder: Path, issued: IssuedSet) -> tuple[list[PageRow], list[B
     work = ClassWork(folder, issued, folder / GRADES)
     with staged(work.target) as stage:
         keeper = Keeper(stage, work.target)
-        rows = write_scan_files(keeper, issued, work.ledger.scans, work.cases)
+        rows = write_scan_files(keeper, issued, work.ledger, work.cases)
         keeper.finish()
     return rows

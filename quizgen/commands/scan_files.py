@@ -1,5 +1,6 @@
 """grades/scans.csv and grades/pages.csv: every box that was read, and what became of every page."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,8 +8,10 @@ from quizgen.files.keeping import Keeper
 from quizgen.files.spreadsheets import as_text, csv_bytes
 from quizgen.grader.scanned import checked, missing_pages
 from quizgen.grader.standing import Case
-from quizgen.store.forms import TICKS
+from quizgen.store.forms import TICKS, WORDS
 from quizgen.store.issued import IssuedSet
+from quizgen.store.ledger import Ledger
+from quizgen.store.markings import answer_id
 from quizgen.store.record import Review
 from quizgen.store.scans import ASIDE, DOUBLED, MISSING, PLACED, UNREADABLE, Crop, ScannedPage, Scans
 
@@ -83,12 +86,19 @@ def _rows_of(issued: IssuedSet, scans: Scans, student: str, crop: Crop) -> Itera
 
 
 def option_names(issued: IssuedSet, scans: Scans, crop: Crop) -> list[str]:
-    page = scans.pages[crop.id.partition(":")[0]]
+    page = scans.page_of(crop.id)
     fields = issued.manifest.forms[page.form][page.page - 1].fields
     return [box.name for field in fields if field.part == crop.part for box in field.boxes]
 
 
-def box_rows(issued: IssuedSet, scans: Scans, cases: Sequence[Case]) -> list[BoxRow]:
+def box_rows(issued: IssuedSet, ledger: Ledger, cases: Sequence[Case]) -> list[BoxRow]:
+    def is_marked(student: str, crop: Crop) -> bool:
+        """Marking words is what confirms them."""
+        issue = scans.page_of(crop.id).issue
+        marking = crop.kind == WORDS and ledger.markings.get(answer_id(student, crop.part, issue, crop.text))
+        return bool(marking and marking.met is not None)
+
+    scans = ledger.scans
     found = [(case.student.id, case.crops_of(issued, script)) for case in cases for script in case.scripts]
     items = {own.version: own.items for own in issued.manifest.versions}
     found += [("", checked(issued, items[scans.version(page)], scans.crops(page))) for page in scans.nameless()]
@@ -97,17 +107,23 @@ def box_rows(issued: IssuedSet, scans: Scans, cases: Sequence[Case]) -> list[Box
         for student, parts in found
         for crops in parts.values()
         for crop in crops
-        for row in _rows_of(issued, scans, student, crop)
+        for row in _rows_of(issued, scans, student, crop._replace(doubt="") if is_marked(student, crop) else crop)
     ]
 
 
+def _cell(content: object) -> str:
+    """A number stays as it was read, since a spreadsheet can make nothing worse of -5/2 than its value."""
+    text = str(content or "")
+    return text if re.fullmatch(r"-[0-9./]+", text) else as_text(text)
+
+
 def write_scan_files(
-    keeper: Keeper, issued: IssuedSet, scans: Scans, cases: Sequence[Case]
+    keeper: Keeper, issued: IssuedSet, ledger: Ledger, cases: Sequence[Case]
 ) -> tuple[list[PageRow], list[BoxRow]]:
-    if not scans.pages:
+    if not (scans := ledger.scans).pages:
         return [], []
     pages = [*(page_row(scans, page) for page in scans.pages.values()), *missing_rows(issued, scans)]
-    boxes = box_rows(issued, scans, cases)
+    boxes = box_rows(issued, ledger, cases)
     for name, header, rows in ((PAGES, PageRow._fields, pages), (SCANS, BoxRow._fields, boxes)):
-        keeper.write(name, csv_bytes([header, *([as_text(str(cell or "")) for cell in row] for row in rows)]))
+        keeper.write(name, csv_bytes([header, *([_cell(cell) for cell in row] for row in rows)]))
     return pages, boxes

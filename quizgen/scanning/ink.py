@@ -1,5 +1,6 @@
 """Telling ink from paper, shadow and print, and giving every piece of it to a field."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -50,7 +51,7 @@ def _moved(rectangle: Rectangle, x: int, y: int) -> Rectangle:
 
 
 def _gap(one: Rectangle, other: Rectangle) -> float:
-    return float(np.hypot(*(max(0, one[at] - other[at + 2], other[at] - one[at + 2]) for at in (0, 1))))
+    return math.hypot(*(max(0, one[at] - other[at + 2], other[at] - one[at + 2]) for at in (0, 1)))
 
 
 def pieces(mask: np.ndarray) -> tuple[np.ndarray, list[tuple[int, Rectangle, int]]]:
@@ -134,7 +135,7 @@ class Ink:
 
     def _overshoots(self, piece: Rectangle, box: Rectangle, gap: float) -> bool:
         reach = around([box], _OVERSHOOT)
-        return gap <= 2 * _LINE and around([piece, reach]) == reach and self.inside(box)[1].any()
+        return gap <= 2 * _LINE and around([piece, reach]) == reach and bool(self.inside(box)[1].any())
 
     def inside(self, box: Rectangle) -> tuple[np.ndarray, np.ndarray]:
         """The darkness and the mask of the ink in a box, without dust."""

@@ -49,7 +49,7 @@ def _find_marks(image: np.ndarray) -> dict[int, np.ndarray]:
     for side in _SEARCH_SIDES:
         small = shrunk(image, side)
         corners, ids, _ = _detector().detectMarkers(small)
-        numbers = [] if ids is None else ids.ravel().tolist()
+        numbers = [] if ids is None else list(map(int, ids.ravel()))
         if len(set(numbers)) < len(numbers):
             raise NotFound("it shows more than one page")
         found = {at: (own[0] + 0.5) * max(image.shape) / max(small.shape) for at, own in zip(numbers, corners)} | found
@@ -79,7 +79,9 @@ def flatten(image: np.ndarray, paper: str) -> np.ndarray:
 
 
 def codes_in(image: np.ndarray) -> list[str]:
-    return [own.text for own in zxingcpp.read_barcodes(image, zxingcpp.BarcodeFormat.QRCode, try_invert=False)]
+    return [
+        own.text for own in zxingcpp.read_barcodes(image, zxingcpp.barcode_formats_from_str("QRCode"), try_invert=False)
+    ]
 
 
 def _views(patch: np.ndarray) -> Iterator[np.ndarray]:

@@ -1,7 +1,7 @@
 """Reading a handwritten number. The recogniser proposes, and the shapes of the ink must bear it out."""
 
 from collections import defaultdict
-from functools import cache
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -9,8 +9,9 @@ import numpy as np
 from quizgen.store.scans import UNREAD
 
 from . import recogniser
-from .ink import Rectangle, around, cut, pieces
+from .ink import around, pieces
 from .locating import SCALE
+from .shapes import Shapes
 
 FAINT, CROSSED, UNSURE, MISFIT = (
     "some ink is faint",
@@ -18,25 +19,33 @@ FAINT, CROSSED, UNSURE, MISFIT = (
     "the reading is unsure",
     "some ink is unexplained",
 )
-_CONFIDENT, _CERTAIN = 0.7, 0.97
-_VIEWS = ((34, 1.0), (40, 0.8), (28, 1.25))  # heights and stretches
+_CONFIDENT, _CERTAIN = 0.55, 0.9
+_LOST = 0.04  # what the model gives to no number at all counts this much against a reading
+_TRACE = 0.035  # of black
+_GAP, _LEAN = 0.22, 0.2
 _FAINT = 0.5  # of the darkest stroke
 _MISFIT = 0.05  # how much less likely a text is for each way in which the shapes disagree
-_FRACTION = 0.3  # a slash and a 1 look alike, and fractions are the rarer
-_LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1}
+_SLASH = 0.85  # the chance that a 1 is a slash, where it has the shape of one
+_SHORTEST_FAINT = SCALE
 
 
 def evened(dark: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, bool]:
     """The ink from 0 to 1, with every stroke as dark as the rest; and whether any was much fainter."""
     numbers, found = pieces(mask)
-    ink, peaks = np.zeros(dark.shape, np.float32), []
-    for at, _, area in found:
+    peaks = {at: float(np.percentile(dark[numbers == at], 90)) for at, _, _ in found}
+    ink, faintest = np.zeros(dark.shape, np.float32), _FAINT * max(peaks.values())
+    _, top, right, bottom = around([piece for at, piece, _ in found if peaks[at] >= faintest])
+    is_faint = False
+    for at, piece, area in found:
+        if peaks[at] < faintest:
+            could_be_a_point = area > 13 and piece[1] > top + 0.72 * (bottom - top) and piece[2] < right
+            width, height = piece[2] - piece[0], piece[3] - piece[1]
+            if not could_be_a_point and width < _SHORTEST_FAINT and height < 0.5 * (bottom - top):
+                continue  # noise
+            is_faint = True
         own = numbers == at
-        peak = float(np.percentile(dark[own], 90))
-        ink[own] = np.clip((dark[own] / peak - 0.2) / 0.7, 0, 1)
-        peaks.append((peak, area))
-    darkest = max(peak for peak, _ in peaks)
-    return ink, any(peak < _FAINT * darkest for peak, _ in peaks)
+        ink[own] = np.clip((dark[own] / peaks[at] - 0.2) / 0.7, 0, 1)
+    return ink, is_faint
 
 
 def trimmed(ink: np.ndarray) -> np.ndarray:
@@ -44,117 +53,74 @@ def trimmed(ink: np.ndarray) -> np.ndarray:
     return ink[y : y + height, x : x + width]
 
 
-@cache
-def _rulers(length: int) -> list[np.ndarray]:
-    """Straight lines, from level to a slope of 35 degrees either way."""
-    rulers = []
-    for angle in np.radians(range(-35, 36, 5)):
-        across, up = round(length * np.cos(angle)), round(length * np.sin(angle))
-        ruler = np.zeros((abs(up) + 1, across + 1), np.uint8)
-        rulers.append(cv2.line(ruler, (0, max(0, -up)), (across, max(0, up)), 1))
-    return rulers
+def _has_a_trace_before(dark: np.ndarray, ink: np.ndarray) -> bool:
+    """A minus may be too faint to tell from noise at any one point, and still show when averaged along its length."""
+    left, top, _, height = cv2.boundingRect((ink > 0).astype(np.uint8))
+    before = dark[
+        max(SCALE, top) : min(len(dark) - SCALE, top + height), max(SCALE, left - 7 * SCALE) : max(0, left - 4)
+    ]
+    if min(before.shape) < SCALE:
+        return False
+    along = cv2.blur(before, (round(1.5 * SCALE), 3), borderType=cv2.BORDER_CONSTANT)
+    return bool(along.max() - np.median(along) > _TRACE)
 
 
-class Shapes:
-    """What the ink shows without the recogniser: how many digits, and whether a minus or a point."""
+def _views(ink: np.ndarray, height: int) -> Iterator[np.ndarray]:
+    """As it is; with its marks moved apart and set upright; and only moved apart."""
+    yield ink
+    numbers, found = pieces(ink > 0)
+    marks: list[tuple[int, int, list[int]]] = []
+    for at, (left, top, right, bottom), _ in sorted(found, key=lambda own: own[1]):
+        start, end, members = marks[-1] if marks else (0, 0, [])
+        is_point = bottom - top < 0.3 * height and top > 0.6 * len(ink)
+        if min(end, right) - left > 0.6 * min(right - left, end - start) and not is_point:
+            marks[-1] = start, max(end, right), [*members, at]
+        else:
+            marks.append((left, right, [at]))
+    gap = (0, 0), (0, round(_GAP * height))
+    spaced = trimmed(np.hstack([np.pad((ink * np.isin(numbers, own))[:, start:end], gap) for start, end, own in marks]))
+    size = spaced.shape[1] + round(_LEAN * len(spaced)) + 2, len(spaced)
+    yield trimmed(cv2.warpAffine(spaced, np.array([[1, _LEAN, 0], [0, 1, 0]]), size))
+    yield spaced
 
-    def __init__(self, ink: np.ndarray) -> None:
-        self.mask = (ink > 0.25).astype(np.uint8)
-        found = sorted(extent for _, extent, _ in pieces(self.mask)[1])
-        self.height = height = max(bottom - top for _, top, _, bottom in found)
-        self.digits: list[Rectangle] = []
-        small = []
-        for piece in self._stacked(found):
-            (self.digits if piece[3] - piece[1] > 0.5 * height else small).append(piece)
-        _, top, _, bottom = around(self.digits)
-        self.minus, self.points, self.others = False, list[int](), 0
-        for left, upper, right, lower in small:
-            before = sum(own[0] + own[2] < left + right for own in self.digits)
-            level = ((upper + lower) / 2 - top) / (bottom - top)
-            if not before and level < 0.78 and right - left > 1.2 * (lower - upper) and not self.minus:
-                self.minus = True
-            elif level > 0.55 and right - left < 0.45 * height:
-                self.points.append(before)
-            else:
-                self.others += 1
 
-    def _stacked(self, found: list[Rectangle]) -> list[Rectangle]:
-        """A digit may be in pieces, one above another."""
-        joined: list[Rectangle] = []
-        for piece in found:
-            last = joined[-1] if joined else None
-            narrower = min(piece[2] - piece[0], last[2] - last[0]) if last else 0
-            is_small = last and min(piece[3] - piece[1], last[3] - last[1]) < 0.3 * self.height
-            is_low = last and is_small and max(piece[1], last[1]) > max(piece[3], last[3]) - 0.3 * self.height
-            is_first = len(joined) == 1 and last and last[3] - last[1] < 0.3 * self.height and piece[0] - last[0] > 4
-            if last and min(last[2], piece[2]) - piece[0] > 0.6 * narrower and not is_low and not is_first:
-                joined[-1] = around([last, piece])
-            else:
-                joined.append(piece)
-        return joined
-
-    def misfits(self, text: str) -> int:
-        """Marks may touch, so the text may have more of them than the ink shows, where there is the width for it."""
-        tall = len(text.replace("-", "").replace(".", ""))
-        width = sum(right - left for left, _, right, _ in self.digits) / self.height
-        first = (self.digits[0][2] - self.digits[0][0]) / self.height
-        point = [text.lstrip("-").index(".")] if "." in text else []
-        return sum(
-            (
-                self.minus != text.startswith("-") and (self.minus or first < 0.8),
-                tall < len(self.digits) or (tall > len(self.digits) and width < 0.45 * tall),
-                bool(self.points) and (self.points != point if tall == len(self.digits) else not point),
-            )
-        )
-
-    def hides_a_minus(self) -> bool:
-        """Whether the first digit has a bar sticking out on its left, at about half its height."""
-        first = cut(self.mask, self.digits[0])
-        bar = first[:, : max(4, round(0.22 * self.height))]
-        rows = np.flatnonzero(bar.any(1)) / len(first)
-        return bool(first.shape[1] > 0.45 * self.height and rows[0] > 0.25 and rows[-1] < 0.75 and np.ptp(rows) < 0.2)
-
-    def is_crossed_out(self, text: str) -> bool:
-        tall = len(text.replace("-", "").replace(".", ""))
-        widest = max((right - left) / (bottom - top) for left, top, right, bottom in self.digits)
-        _, tree = cv2.findContours(self.mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-        loops = int(np.count_nonzero(tree[0][:, 3] >= 0))
-        thick = cv2.dilate(self.mask, np.ones((3, 1), np.uint8))
-        return bool(
-            widest > (1.9 if tall > len(self.digits) else 1.25)
-            or loops > sum(_LOOPS.get(own, 0) for own in text) + (tall > 1)
-            or any(cv2.erode(thick, own, borderValue=0).any() for own in _rulers(round(1.15 * self.height)))
-        )
+def _with_slashes(text: str, shapes: Shapes) -> list[tuple[str, float]]:
+    """The recogniser takes most slashes for a 1."""
+    at = (shapes.slash or 0) + text.startswith("-")
+    if shapes.slash and text[at : at + 1] == "1" and recogniser.is_number(fraction := f"{text[:at]}/{text[at + 1 :]}"):
+        return [(fraction, _SLASH), (text, 1 - _SLASH)]
+    return [(text, 1)]
 
 
 def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
     """The text, and any doubt about it."""
     ink, is_faint = evened(dark, mask)
+    is_faint = is_faint or _has_a_trace_before(dark, ink)
     shapes = Shapes(ink := trimmed(ink))
     if shapes.height < 1.5 * SCALE:
         return UNREAD, MISFIT
     chances: dict[str, float] = defaultdict(float)
-    for views, view in enumerate(_VIEWS, 1):
-        for text, chance in recogniser.texts(ink, recogniser.NUMERALS, *view).items():
-            chances[text] += chance
+    for views, view in enumerate(_views(ink, shapes.height), 1):
+        for text, chance in recogniser.texts(view, recogniser.NUMERALS).items():
+            for own, share in _with_slashes(text, shapes):
+                chances[own] += chance * share
         weights = {
-            text: chance * _MISFIT ** shapes.misfits(text) * (_FRACTION if "/" in text else 1)
+            text: chance * _MISFIT ** shapes.misfits(text)
             for text, chance in chances.items()
             if recogniser.is_number(text)
         }
         best = max(weights, key=weights.__getitem__, default=UNREAD)
         if chances[best] > _CERTAIN * views and not shapes.misfits(best):
             break
-    # What the model gave to no number at all counts against the reading, though less than a rival does.
     lost = views - sum(chance for text, chance in chances.items() if text in weights)
-    confidence = weights.get(best, 0) / (sum(weights.values()) + 0.2 * max(0, lost) + 1e-9)
+    confidence = weights.get(best, 0) / (sum(weights.values()) + _LOST * max(0, lost) + 1e-9)
     doubts = (
         (CROSSED, shapes.is_crossed_out(best)),
         (FAINT, is_faint),
         (
             MISFIT,
-            shapes.others or shapes.misfits(best) or (shapes.hides_a_minus() and best[0] != "-" and best[0] != "4"),
+            shapes.others or shapes.misfits(best) or shapes.hides_a_minus(best),
         ),
-        (UNSURE, confidence < _CONFIDENT),
+        (UNSURE, confidence < _CONFIDENT or (shapes.may_have_point and "." not in best)),
     )
     return best, next((doubt for doubt, holds in doubts if holds), "")

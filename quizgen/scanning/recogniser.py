@@ -14,7 +14,7 @@ import numpy as np
 import onnxruntime
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
-_HEIGHT = 48
+_HEIGHT, _WRITING = 48, 34  # pixels: the model's line, and the ink on it
 _LEAST, _BEAM = 0.001, 12  # the chance of a character, and the number of texts, worth following
 # The model knows 18,000 characters. In a box for a number, those of one shape are one.
 NUMERALS = {
@@ -54,17 +54,17 @@ def load() -> None:
     _model()
 
 
-def texts(ink: np.ndarray, alphabet: dict[str, str], height: int = 34, stretch: float = 1) -> dict[str, float]:
-    """The chance of each likely text. `ink` runs from 0 to 1, and is drawn `height` high on the model's line of 48.
+def texts(ink: np.ndarray, alphabet: dict[str, str]) -> dict[str, float]:
+    """The chance of each likely text. `ink` runs from 0 to 1.
 
     What the model gives to characters outside the alphabet is lost, so the chances of a scribble add up to little.
     """
     session, positions = _model()
-    width = min(2000, max(2, round(ink.shape[1] * stretch * height / ink.shape[0])))
-    line, top = np.zeros((_HEIGHT, max(_HEIGHT, width + 24)), np.float32), (_HEIGHT - height) // 2
+    width = min(2000, max(2, round(ink.shape[1] * _WRITING / ink.shape[0])))
+    line, top = np.zeros((_HEIGHT, max(_HEIGHT, width + 24)), np.float32), (_HEIGHT - _WRITING) // 2
     left = (line.shape[1] - width) // 2
-    how = cv2.INTER_AREA if height < ink.shape[0] else cv2.INTER_LINEAR
-    line[top : top + height, left : left + width] = cv2.resize(ink, (width, height), interpolation=how)
+    how = cv2.INTER_AREA if ink.shape[0] > _WRITING else cv2.INTER_LINEAR
+    line[top : top + _WRITING, left : left + width] = cv2.resize(ink, (width, _WRITING), interpolation=how)
     chances = session.run(None, {"x": np.repeat(1 - 2 * line[None, None], 3, 1)})[0][0]
     classes = {"": ["", " "], **alphabet}
     columns = [chances[:, [positions[own] for own in some if own in positions]].sum(1) for some in classes.values()]

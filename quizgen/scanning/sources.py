@@ -93,14 +93,15 @@ def _inspect(path: Path) -> tuple[bool, int]:
                 pages = len(document)
         else:
             with Image.open(file, formats=_FORMATS) as image:
-                _check_size(*image.size, path)
+                _check_size(image.size, path)
                 pages = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
     if pages > limits.SCAN_PAGES:
         raise InputError(f"is over the limit of {limits.SCAN_PAGES:,} pages", "Split it.", path)
     return is_pdf, pages
 
 
-def _check_size(width: int, height: int, path: Path) -> None:
+def _check_size(size: tuple[int, int], path: Path) -> None:
+    width, height = size
     if width * height > limits.SCAN_PIXELS:
         raise InputError(f"{_TOO_LARGE}, with an image of {width:,} by {height:,}", _SMALLER, path)
 
@@ -115,7 +116,7 @@ def _pdf_page(source: Source) -> np.ndarray:
     """The file is opened afresh for each page, since pdfium keeps all that it has read of an open one."""
     with closing(pdfium.PdfDocument(source.path)) as document, closing(document[source.number - 1]) as page:
         for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
-            _check_size(*image.get_px_size(), source.path)
+            _check_size(image.get_px_size(), source.path)
         with closing(page.render(_PDF_SIDE / max(*page.get_size(), 1), grayscale=True)) as bitmap:
             return bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
 
@@ -123,7 +124,7 @@ def _pdf_page(source: Source) -> np.ndarray:
 def _image_page(source: Source) -> np.ndarray:
     with Image.open(source.path, formats=_FORMATS) as file:
         file.seek(source.number - 1)
-        _check_size(*file.size, source.path)
+        _check_size(file.size, source.path)
         file.draft("L", (_PDF_SIDE, _PDF_SIDE))
         if file.mode.startswith("I;16"):
             image = Image.fromarray((np.asarray(file) >> 8).astype(np.uint8))

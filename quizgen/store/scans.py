@@ -106,6 +106,9 @@ class Scans:
         self.decided[decision.about] = decision
         return before | self._hold(page)
 
+    def page_of(self, crop: str) -> ScannedPage:
+        return self.pages[crop.partition(":")[0]]
+
     def _hold(self, page: ScannedPage) -> set[str]:
         if student := self.owner(page):
             self._held.setdefault(student, {})[page.key] = page

@@ -18,8 +18,11 @@ async function save(form, body) {
   document.getElementById("progress").textContent = trouble || (more ? `${left.length} left on this page.` : "");
   if (--unsaved || !more) return;
   if (!left.length) location.href = more.href;
-  // Whatever was refused or passed over gets its turn again.
-  else if (document.activeElement === crops.at(-1).elements.reading && form === crops.at(-1)) left[0].elements.reading.focus();
+  else if (form === crops.at(-1) && form.contains(document.activeElement)) {
+    // Whatever was refused or passed over gets its turn again.
+    left[0].elements.reading.focus();
+    left[0].elements.reading.select();
+  }
 }
 
 for (const [at, form] of crops.entries()) {
