@@ -169,9 +169,7 @@ def measure(folder):
         ]
         for some in graded
     ]
-    print(
-        f"after confirming, {sum(a == b for a, b in zip(*marks))} of {len(meant)} scripts have the marks of the same answers typed"
-    )
+    print(f"confirmed: {sum(a == b for a, b in zip(*marks))} of {len(meant)} scripts are marked as if typed")
 
 
 if __name__ == "__main__":

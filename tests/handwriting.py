@@ -10,6 +10,7 @@ from collections import defaultdict
 from contextlib import closing
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -52,7 +53,7 @@ class Paper:
 
     def stroke(self, *points, strength=1.0, nib=None):
         """Through points in millimetres, with a tremor."""
-        path = np.concatenate([np.linspace(a, b, 4) for a, b in zip(points, points[1:])])
+        path = np.concatenate([np.linspace(a, b, 4) for a, b in pairwise(points)])
         path = (path + self.random.normal(0, 0.04, path.shape)) * MM
         width = max(1, round((nib or self.nib) * MM))
         cv2.polylines(self.ink, [path.round().astype(np.int32)], False, round(255 * strength), width, cv2.LINE_AA)

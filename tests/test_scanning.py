@@ -161,7 +161,8 @@ def test_images_as_copiers_and_phones_save_them():
     tinted.rotate(30, expand=True, resample=Image.Resampling.BICUBIC).save("pile/phone.png", compress_level=1)
     Path("pile/cut.jpg").write_bytes(Path("1001.jpg").read_bytes()[:3000])
     Path("pile/phone.heic").write_bytes(b"\0\0\0\x18ftypheic")
-    assert quizgen.scan(folder, "pile").counts == {"placed": 3, "unreadable": 2, "accepted": 24}
+    result = quizgen.scan(folder, "pile")
+    assert (result.counts, result.without_greys) == ({"placed": 3, "unreadable": 2, "accepted": 24}, 2)
 
 
 def test_a_bad_or_huge_file_is_refused_before_any_page_is_read(monkeypatch):

@@ -31,6 +31,11 @@ def scan(
     if missing := [own for own in result.pages if own.status == "missing"]:
         say("Missing:")
         some([own.student + f", page {own.sheet_page}" * bool(own.sheet_page) for own in missing])
+    if result.without_greys:
+        say(
+            f"Scanned in black and white: {count(result.without_greys, 'page')}. That drops faint ink, such as a light "
+            "minus, so scan in grey or colour where you can."
+        )
     say(
         f"Boxes: {counts['accepted']:,} accepted, {counts['check']:,} to check.",
         f"Wrote to {result.folder}: scans.csv has every box, and pages.csv every page.",

@@ -16,6 +16,7 @@ from quizgen.store.forms import sheet_code
 from quizgen.store.gradings import GRADES
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Manifest
+from quizgen.store.scans import NO_GREYS
 from quizgen.workers import Progress, silently
 
 from .class_work import ClassWork
@@ -34,6 +35,11 @@ class Scanned:
     known: int
     pages: list[PageRow]
     boxes: list[BoxRow]
+
+    @property
+    def without_greys(self) -> int:
+        """How many pages have lost their faint ink to the copier, before anything could see it."""
+        return sum(own.detail == NO_GREYS for own in self.pages)
 
     @property
     def counts(self) -> Counter[str]:

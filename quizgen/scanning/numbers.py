@@ -22,6 +22,7 @@ FAINT, CROSSED, UNSURE, MISFIT = (
 _CONFIDENT, _CERTAIN = 0.55, 0.9
 _LOST = 0.04  # what the model gives to no number at all counts this much against a reading
 _TRACE = 0.035  # of black
+_SLIGHT = 0.01
 _GAP, _LEAN = 0.22, 0.2
 _FAINT = 0.5  # of the darkest stroke
 _MISFIT = 0.05  # how much less likely a text is for each way in which the shapes disagree
@@ -114,6 +115,9 @@ def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
             break
     lost = views - sum(chance for text, chance in chances.items() if text in weights)
     confidence = weights.get(best, 0) / (sum(weights.values()) + _LOST * max(0, lost) + 1e-9)
+    # A point or a minus that touches a digit is easily passed over, so even a slight case for one is a doubt.
+    fuller = [own for own in weights if own == f"-{best}" or (own != best and own.replace(".", "") == best)]
+    may_have_more = sum(map(weights.__getitem__, fuller)) > _SLIGHT * weights.get(best, 0)
     doubts = (
         (CROSSED, shapes.is_crossed_out(best)),
         (FAINT, is_faint),
@@ -121,6 +125,6 @@ def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
             MISFIT,
             shapes.others or shapes.misfits(best) or shapes.hides_a_minus(best),
         ),
-        (UNSURE, confidence < _CONFIDENT or (shapes.may_have_point and "." not in best)),
+        (UNSURE, confidence < _CONFIDENT or may_have_more or (shapes.may_have_point and "." not in best)),
     )
     return best, next((doubt for doubt, holds in doubts if holds), "")

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from quizgen.errors import InputError
 from quizgen.store.forms import ID, Form, PageCode
-from quizgen.store.scans import BLANK, FOREIGN, UNREADABLE, ScannedPage
+from quizgen.store.scans import BLANK, FOREIGN, NO_GREYS, UNREADABLE, ScannedPage
 from quizgen.workers import cores
 
 from . import fields, locating, recogniser
@@ -57,7 +57,7 @@ def read_page(source: Source, printed: Printed) -> Read:
     if source.fault:
         return replace(page, fault=UNREADABLE, detail=source.fault), {}
     try:
-        image = load(source)
+        image, lacks_greys = load(source)
     except InputError as error:
         return replace(page, fault=UNREADABLE, detail=f"it {error.cause}"), {}
     try:
@@ -77,7 +77,7 @@ def read_page(source: Source, printed: Printed) -> Read:
         readings = [replace(own, doubt=own.doubt or "no id is written") if own.kind == ID else own for own in readings]
     images = {page.about(own.field.part, own.field.component): fields.crop(flat, own) for own in ink.fields}
     page = replace(page, student=student, issue=issue, version=version, form=code.form, page=code.page)
-    return replace(page, readings=readings), images | {page.key: _overview(flat)}
+    return replace(page, readings=readings, detail=NO_GREYS * lacks_greys), images | {page.key: _overview(flat)}
 
 
 def _why_not_found(image: np.ndarray, printed: Printed, cause: str) -> tuple[str, str]:

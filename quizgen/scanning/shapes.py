@@ -111,7 +111,7 @@ class Shapes:
         return bool(is_bar) and text[0] != "-"
 
     def is_crossed_out(self, text: str) -> bool:
-        """A crossing-out joins what it crosses into one piece: too wide, with loops of its own, or with a line across."""
+        """A crossing-out makes one piece of what it crosses: too wide, with more loops, or with a line across."""
         piece = max(self.digits, key=_width)
         breadth = _width(piece) / _height(piece)
         outlines, tree = cv2.findContours(self.mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)

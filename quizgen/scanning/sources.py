@@ -106,22 +106,24 @@ def _check_size(size: tuple[int, int], path: Path) -> None:
         raise InputError(f"{_TOO_LARGE}, with an image of {width:,} by {height:,}", _SMALLER, path)
 
 
-def load(source: Source) -> np.ndarray:
-    """In shades of grey."""
+def load(source: Source) -> tuple[np.ndarray, bool]:
+    """The page in shades of grey, and whether it was saved with none."""
     with _DECODING, _opening(source.path):
         return _pdf_page(source) if source.is_pdf else _image_page(source)
 
 
-def _pdf_page(source: Source) -> np.ndarray:
+def _pdf_page(source: Source) -> tuple[np.ndarray, bool]:
     """The file is opened afresh for each page, since pdfium keeps all that it has read of an open one."""
     with closing(pdfium.PdfDocument(source.path)) as document, closing(document[source.number - 1]) as page:
-        for image in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+        images = list(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+        for image in images:
             _check_size(image.get_px_size(), source.path)
+        lacks_greys = bool(images) and all(own.get_metadata().bits_per_pixel == 1 for own in images)
         with closing(page.render(_PDF_SIDE / max(*page.get_size(), 1), grayscale=True)) as bitmap:
-            return bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
+            return bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy(), lacks_greys
 
 
-def _image_page(source: Source) -> np.ndarray:
+def _image_page(source: Source) -> tuple[np.ndarray, bool]:
     with Image.open(source.path, formats=_FORMATS) as file:
         file.seek(source.number - 1)
         _check_size(file.size, source.path)
@@ -134,4 +136,4 @@ def _image_page(source: Source) -> np.ndarray:
         else:
             image = file.convert("L")
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE), Image.Resampling.HAMMING)
-    return np.asarray(image)
+    return np.asarray(image), file.mode == "1"

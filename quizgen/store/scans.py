@@ -9,6 +9,7 @@ from .decisions import CONFIRMATION, Decision
 from .forms import ID
 
 PLACED, DOUBLED, FOREIGN, UNREADABLE, BLANK, MISSING = "placed doubled foreign unreadable blank missing".split()  # noqa: SIM905
+NO_GREYS = "it was scanned in black and white"
 ASIDE = "set aside"
 UNREAD = "?"  # stands for ink that nothing could be made of
 USE, VERSION = "use", "version"  # what a person may decide about a whole page
