@@ -1,6 +1,5 @@
 """Reading scanned answer sheets into the ledger."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,7 +22,7 @@ from .class_work import ClassWork
 from .common import AnyPath, set_in_use
 from .scan_files import BoxRow, PageRow, write_scan_files
 
-_EXTRA = ("cv2", "onnxruntime", "PIL", "pypdfium2", "rapidocr", "zxingcpp")
+_EXTRA = ("cv2", "onnxruntime", "pi_heif", "PIL", "pypdfium2", "rapidocr", "zxingcpp")
 
 
 @dataclass
@@ -69,7 +68,7 @@ def scan(folder: AnyPath, files: AnyPath | Iterable[AnyPath], *, progress: Progr
         if not manifest.forms:
             raise InputError("has no answer sheets to scan", "Generate the set with --format exam.", folder)
         ledger = ClassWork(folder, issued, folder / GRADES).ledger
-    pages = list_pages([Path(os.fspath(own)) for own in as_list(files)], folder)
+    pages = list_pages([Path(own) for own in as_list(files)], folder)
     new = [page for page in pages if page.key not in ledger.scans.pages]
     # Pages are only added, so the set is free meanwhile, and confirming can begin.
     with staged(folder / GRADES, last_step=ledger.save):

@@ -10,6 +10,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+import pi_heif
 import pypdfium2 as pdfium
 from PIL import Image, UnidentifiedImageError
 
@@ -17,12 +18,14 @@ from quizgen import limits
 from quizgen.errors import InputError
 from quizgen.files.keeping import digest
 
-_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP")
+_FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "BMP", "HEIF")
 _SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp", ".heic", ".heif")
 _PDF_SIDE, _LONGEST_SIDE = 2800, 4200  # pixels; a photograph has room around its page
 _DECODING = Lock()  # pdfium is not safe on two threads, and only one large image should be in memory
 _TOO_LARGE = f"is over the limit of {limits.SCAN_PIXELS:,} pixels"
 _SMALLER = "Scan at 300 dpi or less."
+
+pi_heif.register_heif_opener()  # an iPhone's photographs
 
 
 class Source(NamedTuple):
@@ -76,9 +79,10 @@ def _opening(path: Path) -> Iterator[None]:
     except Image.DecompressionBombError:
         raise InputError(_TOO_LARGE, _SMALLER, path) from None
     except UnidentifiedImageError:
-        mend = "Save it as one of those. An iPhone does so when its camera is set to Most Compatible."
-        raise InputError("is not a PDF, JPEG, PNG, TIFF, WebP or BMP file", mend, path) from None
-    except (pdfium.PdfiumError, OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
+        raise InputError(
+            "is not a PDF, JPEG, PNG, TIFF, HEIC, WebP or BMP file", "Save it as one of those.", path
+        ) from None
+    except (pdfium.PdfiumError, OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
         cause = getattr(error, "strerror", "") or ("it has a password" if "password" in str(error) else "it is damaged")
         raise InputError(f"cannot be opened: {cause}", "Check the name, or scan it again.", path) from None
 

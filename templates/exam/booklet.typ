@@ -26,7 +26,7 @@
 #show math.equation.where(block: true): fitted
 // A problem that takes up to half a column is not broken.
 #let whole(body) = layout(room => block(breakable: measure(body, width: room.width).height > room.height / 2, body))
-#let ask(label, points, body) = block(above: 0.65em, breakable: false, grid(columns: (2em, 1fr), strong(label), [#body #h(1fr) #box(soft[[#points]])]))
+#let ask(label, points, body) = block(above: 0.65em, breakable: false, grid(columns: (2em, 1fr), strong(label), [#body #box(soft[[#points]])]))
 #text(size: 13pt, weight: "bold", {{ heading.title|quoted }}) #h(1fr) #{{ heading.points|quoted }}
 
 {% if heading.instructions %}{{ heading.instructions|typst }}{% endif %}
@@ -36,7 +36,7 @@
 
 #v(0.6em)
 #whole[
-#block(sticky: true, width: 100%, inset: (bottom: 2.5pt), stroke: (bottom: 0.5pt))[#text(size: 11pt, weight: "bold", {{ (question.number ~ ". " ~ question.title)|quoted }}) #h(1fr) #box(soft({{ question.points|quoted }}))]
+#block(sticky: true, width: 100%, inset: (bottom: 2.5pt), stroke: (bottom: 0.5pt))[#grid(columns: (1fr, auto), gutter: 0.6em, align: bottom, text(size: 11pt, weight: "bold", {{ (question.number ~ ". " ~ question.title)|quoted }}), soft({{ question.points|quoted }}))]
 {{ question.statement|typst }}
 {% if question.rows %}
 #data({{ 1 + question.columns|length }}, [Row],{% for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}
@@ -46,7 +46,7 @@
 {% for panel in figure.panels %}
 #block(breakable: false, sticky: {{ "true" if figure.caption else "false" }}, fitted(
 {%- if panel.kind == "image" %}photo({{ (panel|picture).content|embedded }}, {{ (panel|picture).suffix|quoted }}, {{ panel.alt|quoted }})
-{%- else %}picture({{ drawing(panel)|quoted }}, {{ panel.alt|quoted }}, {{ panel.width * 0.16 }}mm){% endif %}))
+{%- else %}picture({{ drawing(panel)|quoted }}, {{ panel.alt|quoted }}, {{ panel.width * 0.2 }}mm){% endif %}))
 {% endfor %}
 {% if figure.caption %}#align(center, soft({{ figure.caption|quoted }})){% endif %}
 
