@@ -27,6 +27,12 @@ def silently(items: Sequence[Any], _: str) -> Iterable[Any]:
     return items
 
 
+def stop_forking() -> None:
+    """For a library that has started threads of its own, which a forked worker would wait for in vain."""
+    if os.environ.get(START) == "fork":
+        os.environ[START] = "spawn"
+
+
 def each(
     task: Callable[[Item], Outcome], items: Sequence[Item], effort: int, progress: Progress = silently, label: str = ""
 ) -> list[Outcome]:

@@ -165,6 +165,12 @@ def test_images_as_copiers_and_phones_save_them():
     assert (result.counts, result.without_greys) == ({"placed": 3, "unreadable": 2, "accepted": 24}, 2)
 
 
+def test_sheets_that_come_back_unused_are_named_and_a_term_needs_no_grading_first():
+    folder = an_exam()
+    assert quizgen.scan(folder, [filled(folder, "1001"), Sheet(folder, "1002").save("unused.jpg")]).unused == ["1002"]
+    assert quizgen.term([folder], "term.csv").percents == {"1001": 100, "1002": 0, "1003": 0}
+
+
 def test_a_bad_or_huge_file_is_refused_before_any_page_is_read(monkeypatch):
     folder = an_exam()
     Image.new("1", (9000, 8000)).save("huge.png")

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 import quizgen
-from quizgen.errors import count
+from quizgen.errors import count, listed
 
 from .app import SetFolder, app, examples, progress
 from .summaries import say, some, typed
@@ -31,6 +31,8 @@ def scan(
     if missing := [own for own in result.pages if own.status == "missing"]:
         say("Missing:")
         some([own.student + f", page {own.sheet_page}" * bool(own.sheet_page) for own in missing])
+    if result.unused:
+        say(f"Nothing written, which scores 0: {listed(result.unused)}. Set an absentee's page aside in the console.")
     if result.without_greys:
         say(
             f"Scanned in black and white: {count(result.without_greys, 'page')}. That drops faint ink, such as a light "

@@ -20,7 +20,7 @@ from quizgen.workers import Progress, silently
 
 from .class_work import ClassWork
 from .common import AnyPath, set_in_use
-from .scan_files import BoxRow, PageRow, write_scan_files
+from .scan_files import UNUSED, BoxRow, PageRow, write_scan_files
 
 _EXTRA = ("cv2", "onnxruntime", "pi_heif", "PIL", "pypdfium2", "rapidocr", "zxingcpp")
 
@@ -34,6 +34,11 @@ class Scanned:
     known: int
     pages: list[PageRow]
     boxes: list[BoxRow]
+
+    @property
+    def unused(self) -> list[str]:
+        """The students whose answer sheets came back with nothing on them."""
+        return list(dict.fromkeys(own.student for own in self.pages if own.detail == UNUSED))
 
     @property
     def without_greys(self) -> int:

@@ -18,6 +18,7 @@ from quizgen.store.scans import ASIDE, DOUBLED, MISSING, PLACED, UNREADABLE, Cro
 SCANS, PAGES = "scans.csv", "pages.csv"
 ACCEPTED, CHECK = "accepted", "check"
 UNNAMED = "unnamed"
+UNUSED = "nothing is written on the answer sheet"
 
 
 class PageRow(NamedTuple):
@@ -48,6 +49,8 @@ def page_row(scans: Scans, page: ScannedPage) -> PageRow:
             own for own in scans.scripts(student) if (own.issue, own.version) == (page.issue, scans.version(page))
         )
         first, status = next(own for own in script.pages if own.page == page.page), PLACED
+        if not any(crop.text or crop.doubt for crop in script.crops):
+            detail = UNUSED
         if first is not page:
             status = DOUBLED
             detail = f"it {'differs from' if page in script.rivals else 'repeats'} {first.place}, which counts"

@@ -59,7 +59,7 @@ def _number_lines(part: Ask) -> Iterator[_Line]:
         for start in range(first, first + row, _COLUMNS):
             line = _Line(NUMBER, [], [])
             for column, at in enumerate(range(start, min(start + _COLUMNS, first + row))):
-                name = f"row {at + 1}" if part.in_table else part.fields[at]
+                name = f"{part.row_name.lower()} {at + 1}" if part.in_table else part.fields[at]
                 line.boxes.append(Box(column * _PITCH, _ABOVE, _WIDTH, _HEIGHT, str(at + 1)))
                 line.labels.append(_label(column * _PITCH, 0, _WIDTH, part.label, name))
             yield line

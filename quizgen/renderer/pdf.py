@@ -12,6 +12,7 @@ from typing import Any
 
 from quizgen.errors import InputError
 from quizgen.resources import LAYOUTS, install_command
+from quizgen.workers import stop_forking
 
 from .layouts import Layouts
 
@@ -30,6 +31,7 @@ def require_extra() -> None:
 def _compiler(system_fonts: bool) -> Any:
     import typst
 
+    stop_forking()
     # Typst can read only what lies under its root, and nothing of the user's does.
     return typst.Compiler(root=str(LAYOUTS), ignore_system_fonts=not system_fonts)
 

@@ -39,7 +39,7 @@
 #block(sticky: true, width: 100%, inset: (bottom: 2.5pt), stroke: (bottom: 0.5pt))[#grid(columns: (1fr, auto), gutter: 0.6em, align: bottom, text(size: 11pt, weight: "bold", {{ (question.number ~ ". " ~ question.title)|quoted }}), soft({{ question.points|quoted }}))]
 {{ question.statement|typst }}
 {% if question.rows %}
-#data({{ 1 + question.columns|length }}, [Row],{% for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}
+#data({{ 1 + question.columns|length }}, {{ question.row_name|quoted }},{% for column in question.columns %}[{{ column|typst(true) }}],{% endfor %}
 {%- for row in question.rows %}soft[{{ loop.index }}],{% for cell in row %}[{{ cell|typst(true) }}],{% endfor %}{% endfor %})
 {% endif %}
 {% for figure in question.figures %}

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from quizgen import limits
 from quizgen.commands.amend import is_usable_id
-from quizgen.commands.scan_files import missing_rows, option_names, page_row
+from quizgen.commands.scan_files import UNUSED, missing_rows, option_names, page_row
 from quizgen.errors import InputError, Place, excerpt, listed
 from quizgen.files.images import Image
 from quizgen.grader.scanned import needs_confirming
@@ -49,7 +49,7 @@ async def summary(visit: Visit) -> Response:
         "scans",
         waiting=Counter(crop.part for crop in waiting),
         placed=sum(row.status == PLACED for row in rows.values()),
-        others={key: row for key, row in rows.items() if row.status not in (PLACED, BLANK)},
+        others={key: row for key, row in rows.items() if row.detail == UNUSED or row.status not in (PLACED, BLANK)},
         missing=list(missing_rows(served.issued, scans)) if rows else [],
     )
 
