@@ -130,7 +130,9 @@ def graded(result: Graded) -> None:
     say(*result.notes)
     if result.reviews:
         say(f"{count(len(result.reviews), 'thing')} to check in {folder / 'review.csv'}; those scores are provisional:")
-        some([f"{' '.join(filter(None, review[:2]))}: {review.reason}" for review in result.reviews], 5)
+        some([f"{' '.join(filter(None, own[:2])) or 'nobody yet'}: {own.reason}" for own in result.reviews], 5)
+        if any(mark.crops and mark.is_waiting for own in result.results for mark in own.marks.values()):
+            say("Scanned work waits for a person in the console, which `quizgen serve` opens.")
         say("Next: mend the submissions or set marks in overrides.csv, then grade again.")
     else:
         mail = ", and mail the feedback with `quizgen send`" * result.feedback

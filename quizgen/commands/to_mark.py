@@ -51,7 +51,7 @@ class MarkingFiles:
                     f"Part {label} has {count(waiting, 'answer')} to mark in {self.folder / f'{label}.csv'}. Put "
                     f"{files.TICK} under each item that an answer meets, or {files.NO_TICK} if it meets none; then "
                     "save, and grade again."
-                )
+                ) + " The console's queue shows handwritten answers." * bool(self.ledger.scans.pages)
 
     def _rows(self, label: str, standings: Sequence[Standing]) -> Iterator[list[str]]:
         _, part = self.issued.parts[label]

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -71,7 +72,7 @@ def read_page(source: Source, printed: Printed) -> Read:
         detail = "it is no sheet that the manifest has" if code and code.set == printed.set else _ANOTHER_EXAM
         return replace(page, fault=FOREIGN, detail=detail), {page.key: _overview(flat)}
     ink, (student, issue, version) = Ink(flat, form[code.page - 1]), printed.sheets[code.sheet]
-    words = f"handwritten, on the page scanned as {page.key[:8]}"
+    words = f"handwritten, on page {page.number} of {Path(page.file).name} ({page.key[:8]})"
     readings = [fields.read_field(ink, found, words) for found in ink.fields]
     if not student:  # somebody must say whose it is, even with no id on it
         readings = [replace(own, doubt=own.doubt or "no id is written") if own.kind == ID else own for own in readings]
