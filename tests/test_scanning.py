@@ -4,6 +4,7 @@ import io
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,9 @@ from support import read_rows, write
 
 import quizgen
 from quizgen import InputError, limits
+from quizgen.grader.scanned import checked
+from quizgen.scanning.numbers import read_number
+from quizgen.store.scans import Crop
 
 
 def statuses(folder):
@@ -90,15 +94,38 @@ def test_a_faint_minus_a_crossing_out_and_ink_outside_never_pass_for_the_right_a
     assert readings(folder)["1001", "2d", "B"] == ("B", "accepted")
 
 
+def test_handwriting_that_is_still_legible_under_a_crossing_out_is_doubted():
+    sheet, sure = Sheet(an_exam(), "1001"), []
+    for how, text in product(CROSSINGS, ("3", "7", "25", "-4.5", "0.625")):
+        sheet.ink[:] = 0
+        sheet.cross_out(sheet.write((0, 0, 27, 11), text), how)
+        dark = cv2.resize(sheet.ink[: 11 * MM, : 27 * MM], (216, 88), interpolation=cv2.INTER_AREA) / np.float32(255)
+        sure += [] if read_number(dark, dark > 0.2)[1] else [(how, text)]
+    assert sure == []
+
+
+def test_a_right_number_that_is_not_the_keys_own_digits_must_be_certain():
+    third = "{title: Third, draw: {a: 'choice(10, 10)'}, steps: {b: a / 3}, parts: [{answer: b, ask: '{{ a }}/3'}]}"
+    issued = quizgen.open_set(an_exam(third, roster=None, students=1)).issued
+
+    def stands(text, is_certain):
+        crop = Crop("", "1a", 1, "number", text, "", "", is_certain)
+        return not checked(issued, issued.manifest.students[0].sheets[0].items, [crop])["1a"][0].doubt
+
+    texts = "3.33", "3.3333", "10/3", "3.337", "3.3", "3"
+    assert [text for text in texts if stands(text, False)] == ["3.33", "3.3333", "10/3"]
+    assert [text for text in texts if stands(text, True)] == ["3.33", "3.3333", "10/3", "3.337"]
+
+
 def test_missing_doubled_foreign_and_unreadable_pages_are_listed_and_a_second_run_changes_nothing():
-    folder, other = an_exam(), quizgen.generate(write("p.yaml", SUMS), "other", students=1, formats="exam").folder
+    folder, other = an_exam(), quizgen.generate("problem0.yaml", "other", roster="roster.csv", formats="exam").folder
     blotted, stapled = Sheet(folder, "1002").image(), Sheet(folder, "1003").answer(right(drawn(folder, "1003"))).image()
     blotted[10 * MM : 30 * MM, 165 * MM : 180 * MM] = 0
     stapled[: 22 * MM, : 22 * MM] = 90
     ada, twice = Sheet(folder, "1001").answer(right(drawn(folder, "1001"))).image(), Sheet(folder, "1003").image()
     images = (
         ada,
-        Sheet(other, "s001").image(),
+        Sheet(other, "1002").image(),
         blotted,
         ada[::-1, ::-1],
         ada * 0 + 240,

@@ -1,17 +1,17 @@
 """Which readings of a scan stand by themselves, and what the others do to a score until a person has seen them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import groupby
 
 from msgspec.structs import replace
 
-from quizgen.boosting.exact import ZERO, Q
+from quizgen.boosting.exact import ZERO
 from quizgen.engine.part import Part
 from quizgen.engine.variant import Variant
 from quizgen.errors import count
 from quizgen.reading.arithmetic import Unreadable
 from quizgen.reading.typed import read_numbers
+from quizgen.steps.sentences import tolerance
 from quizgen.store.forms import ID, NUMBER, TICKS, WORDS
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Item
@@ -22,6 +22,7 @@ from .grading import score_of
 from .marks import PENDING, REVIEW, Mark, Result
 
 NOT_FULL_MARKS = "it would lose marks"
+_LATE_DIGIT = "its last digits may be misread"
 _UNCONFIRMED = "A person has yet to confirm how this was read."
 _NOT_SCANNED = "The page with this answer has not been scanned."
 
@@ -34,36 +35,40 @@ def checked(issued: IssuedSet, items: Sequence[Item], crops: Iterable[Crop]) -> 
     item_of = {label: item for item in items for label in issued.labels[item.problem]}
     variant_of = cache(lambda position: issued.variant(next(own for own in items if own.problem == position)))
 
-    def is_right(crop: Crop) -> bool:
+    def doubt_about(crop: Crop) -> str:
         if not (item := item_of.get(crop.part)):
-            return False
+            return NOT_FULL_MARKS
         part = issued.parts[crop.part][1]
-        key = item.answers[part.index]
         try:
-            if crop.kind == TICKS:
-                return all(part.is_key(own, key) for own in part.read(crop.text, variant_of(item.problem)))
-            reading, numbers = list[Q | None](part.key_numbers(key)), read_numbers(crop.text)
-            if crop.component > len(reading):
-                return False
-            # Of the ways to read 1.250, the one with a decimal point comes first.
-            reading[crop.component - 1] = numbers[0][0]
-            return part.is_key(tuple(reading), key) or _fits(part, reading, variant_of(item.problem))
+            if crop.kind == NUMBER:
+                return _doubt_about_number(crop, part, item.answers[part.index], lambda: variant_of(item.problem))
+            (chosen,) = part.read(crop.text, variant_of(item.problem))
+            return "" if part.is_key(chosen, item.answers[part.index]) else NOT_FULL_MARKS
         except Unreadable:
-            return False
+            return NOT_FULL_MARKS
 
     def judged(crop: Crop) -> Crop:
         is_alone = crop.text and not (crop.by or crop.doubt) and crop.kind in (NUMBER, TICKS)
-        return crop._replace(doubt=NOT_FULL_MARKS) if is_alone and not is_right(crop) else crop
+        return crop._replace(doubt=doubt_about(crop)) if is_alone else crop
 
     found: dict[str, list[Crop]] = {}
-    for part, own in groupby(crops, lambda crop: crop.part):
-        found.setdefault(part, []).extend(map(judged, own))
+    for crop in crops:
+        found.setdefault(crop.part, []).append(judged(crop))
     return found
 
 
-def _fits(part: Part, reading: list[Q | None], variant: Variant) -> bool:
-    """With the room that rounding on the way gives, and any tied answers."""
-    return all(part.fits(tuple(reading), variant.answer_key(part).right))
+def _doubt_about_number(crop: Crop, part: Part, key: str, variant: Callable[[], Variant]) -> str:
+    """A misreading seldom gives the key's very digits. One in a late digit often stays in the accepted range."""
+    numbers, at = part.key_numbers(key), crop.component - 1
+    read = read_numbers(crop.text)[0][0]  # of the ways to read 1.250, the one with a decimal point comes first
+    if read is None or at >= len(numbers):
+        return NOT_FULL_MARKS
+    reading = (*numbers[:at], read, *numbers[at + 1 :])
+    if part.is_key(reading, key) and abs(read - numbers[at]) <= tolerance(len(crop.text.partition(".")[2])):
+        return ""
+    if not all(part.fits(reading, variant().answer_key(part).right)):
+        return NOT_FULL_MARKS
+    return "" if crop.is_certain else _LATE_DIGIT
 
 
 def needs_confirming(crop: Crop) -> bool:

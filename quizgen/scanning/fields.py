@@ -24,17 +24,17 @@ def read_field(ink: Ink, found: Found, words: str) -> Reading:
     """`words` stands for an answer in words, which is not transcribed."""
     field, insides = found.field, [ink.inside(box) for box in found.boxes]
     inked = [own for own in insides if own[1].any()]
-    text = doubt = ""
+    text, doubt, is_certain = "", "", False
     if field.kind == WORDS and (inked or found.strays or not found.is_clear):
         text, doubt = words, _BY_HAND[WORDS]
     elif field.kind == TICKS:
         text, doubt = _read_ticks(insides, [box.name for box in field.boxes])
     elif inked and field.kind == NUMBER:
-        text, doubt = read_number(*inked[0])
+        text, doubt, is_certain = read_number(*inked[0])
     elif inked:
         text, doubt = _read_line(inked, field.kind), _BY_HAND.get(field.kind, _TYPED)
     doubt = HIDDEN if not found.is_clear else OUTSIDE if found.strays else doubt
-    return Reading(field.part, field.component, field.kind, text, doubt)
+    return Reading(field.part, field.component, field.kind, text, doubt, is_certain)
 
 
 def _read_ticks(insides: list[tuple[np.ndarray, np.ndarray]], names: list[str]) -> tuple[str, str]:

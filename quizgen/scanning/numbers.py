@@ -19,7 +19,8 @@ FAINT, CROSSED, UNSURE, MISFIT = (
     "the reading is unsure",
     "some ink is unexplained",
 )
-_CONFIDENT, _CERTAIN = 0.55, 0.9
+_CONFIDENT, _CERTAIN = 0.55, 0.99
+_ENOUGH = 0.9  # a chance at which no further view is tried
 _LOST = 0.04  # what the model gives to no number at all counts this much against a reading
 _TRACE = 0.035  # of black
 _SLIGHT = 0.01
@@ -93,13 +94,13 @@ def _with_slashes(text: str, shapes: Shapes) -> list[tuple[str, float]]:
     return [(text, 1)]
 
 
-def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
-    """The text, and any doubt about it."""
+def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str, bool]:
+    """The text, any doubt about it, and whether it is certain."""
     ink, is_faint = evened(dark, mask)
     is_faint = is_faint or _has_a_trace_before(dark, ink)
     shapes = Shapes(ink := trimmed(ink))
     if shapes.height < 1.5 * SCALE:
-        return UNREAD, MISFIT
+        return UNREAD, MISFIT, False
     chances: dict[str, float] = defaultdict(float)
     for views, view in enumerate(_views(ink, shapes.height), 1):
         for text, chance in recogniser.texts(view, recogniser.NUMERALS).items():
@@ -111,7 +112,7 @@ def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
             if recogniser.is_number(text)
         }
         best = max(weights, key=weights.__getitem__, default=UNREAD)
-        if chances[best] > _CERTAIN * views and not shapes.misfits(best):
+        if chances[best] > _ENOUGH * views and not shapes.misfits(best):
             break
     lost = views - sum(chance for text, chance in chances.items() if text in weights)
     confidence = weights.get(best, 0) / (sum(weights.values()) + _LOST * max(0, lost) + 1e-9)
@@ -127,4 +128,4 @@ def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str]:
         ),
         (UNSURE, confidence < _CONFIDENT or may_have_more or (shapes.may_have_point and "." not in best)),
     )
-    return best, next((doubt for doubt, holds in doubts if holds), "")
+    return best, next((doubt for doubt, holds in doubts if holds), ""), confidence > _CERTAIN

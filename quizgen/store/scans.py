@@ -24,6 +24,7 @@ class Reading(msgspec.Struct, frozen=True, array_like=True, gc=False):
     kind: str
     text: str
     doubt: str = ""
+    is_certain: bool = False  # whether it has no rival worth the name
 
 
 class ScannedPage(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -62,6 +63,7 @@ class Crop(NamedTuple):
     text: str
     doubt: str
     by: str
+    is_certain: bool = False
 
 
 class Script(NamedTuple):
@@ -133,7 +135,7 @@ class Scans:
             if decision := self.decided.get(about):
                 yield Crop(about, own.part, own.component, own.kind, decision.reading, "", decision.by)
             else:
-                yield Crop(about, own.part, own.component, own.kind, own.text, own.doubt, "")
+                yield Crop(about, own.part, own.component, own.kind, own.text, own.doubt, "", own.is_certain)
 
     def nameless(self) -> list[ScannedPage]:
         return [own for own in self.pages.values() if not (own.fault or self.owner(own) or self.is_aside(own))]
