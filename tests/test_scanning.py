@@ -105,7 +105,12 @@ def test_handwriting_that_is_still_legible_under_a_crossing_out_is_doubted():
 
 
 def test_a_right_number_that_is_not_the_keys_own_digits_must_be_certain():
-    third = "{title: Third, draw: {a: 'choice(10, 10)'}, steps: {b: a / 3}, parts: [{answer: b, ask: '{{ a }}/3'}]}"
+    third = """
+        title: Third
+        draw: {a: 'choice(10, 10)'}
+        steps: {b: a / 3}
+        parts: [{answer: b, ask: 'Divide {{ a }} by 3.'}]
+    """
     issued = quizgen.open_set(an_exam(third, roster=None, students=1)).issued
 
     def stands(text, is_certain):
