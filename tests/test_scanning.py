@@ -226,7 +226,8 @@ def test_only_scanning_imports_its_libraries():
     folder = an_exam()
     quizgen.scan(folder, filled(folder, "1001"))
     program = (
-        "import sys; sys.modules.update(dict.fromkeys('cv2 onnxruntime pi_heif PIL pypdfium2 rapidocr zxingcpp'.split()));"
+        "import sys; extra = 'cv2 onnxruntime pi_heif PIL pypdfium2 rapidocr zxingcpp';"
+        "sys.modules.update(dict.fromkeys(extra.split()));"
         "from quizgen.cli import main; main()"
     )
     for command, status in (["--help"], 0), (["grade", folder], 0), (["scan", folder, "1001.jpg"], 1):

@@ -23,6 +23,7 @@ from quizgen.server.lti import routes as lti
 FOR_ASSISTANTS = {
     *("", "/screen", "/queue", "/queue/next", "/queue/item", "/changes", "/student", "/student/feedback"),
     *("/student/override", "/student/extension", "/student/reissue", "/student/count"),
+    *("/scans", "/scans/grid", "/scans/page", "/scans/confirm"),
 }
 
 
