@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pytest
 from exams import EVERY_KIND, SUMS, Sheet, an_exam, drawn, filled, readings, results, right, to_check
-from handwriting import CROSSINGS, MM, as_pdf, jpeg, scanned
+from handwriting import CROSSINGS, MM, as_pdf, digits, jpeg, scanned
 from PIL import Image
 from support import read_rows, write
 
@@ -102,6 +102,15 @@ def test_handwriting_that_is_still_legible_under_a_crossing_out_is_doubted():
         dark = cv2.resize(sheet.ink[: 11 * MM, : 27 * MM], (216, 88), interpolation=cv2.INTER_AREA) / np.float32(255)
         sure += [] if read_number(dark, dark > 0.2)[1] else [(how, text)]
     assert sure == []
+
+
+def test_a_narrow_digit_by_itself_does_not_pass_for_a_one():
+    def passes_for_a_one(image):
+        dark = np.pad(cv2.resize(image, None, fx=2.2, fy=2.2, interpolation=cv2.INTER_CUBIC), 20) / np.float32(255)
+        return read_number(dark, dark > 0.15)[:2] == ("1", "")
+
+    assert sum(map(passes_for_a_one, digits("tuning")["7"])) == 0
+    assert sum(map(passes_for_a_one, digits("tuning")["1"][:40])) > 30
 
 
 def test_a_right_number_that_is_not_the_keys_own_digits_must_be_certain():

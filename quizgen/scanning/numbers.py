@@ -122,10 +122,8 @@ def read_number(dark: np.ndarray, mask: np.ndarray) -> tuple[str, str, bool]:
     doubts = (
         (CROSSED, shapes.is_crossed_out(best)),
         (FAINT, is_faint),
-        (
-            MISFIT,
-            shapes.others or shapes.misfits(best) or shapes.hides_a_minus(best),
-        ),
+        (MISFIT, shapes.others or shapes.misfits(best)),
+        (MISFIT, shapes.hides_a_minus(best) or shapes.is_more_than_a_one(best)),
         (UNSURE, confidence < _CONFIDENT or may_have_more or (shapes.may_have_point and "." not in best)),
     )
     return best, next((doubt for doubt, holds in doubts if holds), ""), confidence > _CERTAIN

@@ -10,6 +10,7 @@ from .ink import Rectangle, around, cut, pieces
 _LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1}
 # Lengths here are in heights of the tallest piece.
 _CRUMB = 0.22  # a smaller piece is a flick of the pen, unless it lies where a point or a minus would
+_STROKE = 0.3  # nine 1s in ten are thinner than this, and hardly any 4, 6, 7 or 9
 
 
 def _width(piece: Rectangle) -> int:
@@ -109,6 +110,13 @@ class Shapes:
         rows = np.flatnonzero(bar.any(1)) / len(first)
         is_bar = first.shape[1] > 0.45 * self.height and rows[0] > 0.25 and rows[-1] < 0.75 and np.ptp(rows) < 0.2
         return bool(is_bar) and text[0] != "-"
+
+    def is_more_than_a_one(self, text: str) -> bool:
+        """With no neighbour to go by, the recogniser takes a narrow 4, 6, 7 or 9 for a 1, and may be certain."""
+        if text.lstrip("-") != "1":
+            return False
+        _, sides, _ = cv2.minAreaRect(np.argwhere(cut(self.mask, self.digits[0])).astype(np.float32))
+        return min(sides) > _STROKE * self.height
 
     def is_crossed_out(self, text: str) -> bool:
         """A crossing-out makes one piece of what it crosses: too wide, with more loops, or with a line across."""
