@@ -13,6 +13,14 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def with_shared_bytes_intact():
+    """Names the test that calls Q(text) on one digit. Otherwise only a later one would fail, in gzip."""
+    before = b"\0".hex()
+    yield
+    assert b"\0".hex() == before, "use exact.from_text, not Q(text)"
+
+
 @pytest.fixture(scope="session")
 def drivers():
     """Starts each browser when a test first asks for it."""

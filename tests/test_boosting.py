@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from quizgen.boosting import adaboost, loop
-from quizgen.boosting.exact import Q, exp, log, round_to, sigmoid, vector
+from quizgen.boosting.exact import Q, exp, from_text, log, round_to, sigmoid, vector
 from quizgen.steps.convention import Convention
 
 # Each loss, written again from its definition.
@@ -94,4 +94,4 @@ def test_logs_and_exponentials_undo_each_other_exactly():
     ("value", "rounded"), [("2.675", "2.68"), ("-2.675", "-2.68"), ("0.125", "0.13"), ("-0.004", "0")]
 )
 def test_rounding_is_half_away_from_zero(value, rounded):
-    assert round_to(Q(value), 2) == Q(rounded)
+    assert round_to(from_text(value), 2) == from_text(rounded)
