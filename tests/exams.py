@@ -26,7 +26,7 @@ EVERY_KIND = """
     title: Kinds
     loss: (y - F)**2
     draw: {y: 'integers(5, 9)', F: 'y - nonzero(-3, 3)', x: 'distinct(11, 30, 3)'}
-    steps: {g: 'negative_gradient(y, F)', m: '[[y, 1], [2, y]]', top: x == max(x), both: '[y, y + 1]'}
+    steps: {g: 'negative_gradient(y, F)', m: '[[y, 3], [2, y]]', top: x == max(x), both: '[y, y + 1]'}
     table: {x: x}
     statement: 'Here y is {{ y }} and F is {{ F }}.'
     parts:

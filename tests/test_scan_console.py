@@ -108,7 +108,7 @@ def test_formulas_lists_and_words_always_go_to_a_person():
     folder = an_exam(EVERY_KIND, roster=None, students=1)
     sheet, y = Sheet(folder, "s001"), drawn(folder, "s001", "y")
     key = read_rows(folder / "answers.csv")[0]
-    sheet.answer({"id": "77", "1a": "2y", "1b": f"{y}; 1; 2; {y}", "1c": key["1c"], "1e": "A; C", "1f": "Since"})
+    sheet.answer({"id": "77", "1a": "2y", "1b": f"{y}; 3; 2; {y}", "1c": key["1c"], "1e": "A; C", "1f": "Since"})
     sheet.put(sheet.boxes["1d", "1"], f"{y},{y + 1}")
     quizgen.scan(folder, sheet.save("page.jpg"))
     assert [part for _, part, _ in to_check(folder)] == ["id", "1a", "1d", "1f"]
