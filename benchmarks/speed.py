@@ -159,7 +159,11 @@ def table(rows: int, features: int) -> str:
 
 
 def others(bench: Bench) -> Iterator[tuple[str, Callable[[], float]]]:
-    for name, sources in {"residuals and stumps": BANKS[:2], "all banks": BANKS, "benchmarks/others": [OTHERS]}.items():
+    for name, sources in {
+        "residuals and stumps": BANKS[:2],
+        "seven banks": BANKS,
+        "benchmarks/others": [OTHERS],
+    }.items():
         for size in (1, 300):
             yield f"`generate`, {name}, {size}", lambda s=sources, n=size: bench.generate(s, n)
         yield f"`grade`, {name}, 300", lambda s=sources: bench.grade(s, 300)
@@ -171,7 +175,7 @@ def others(bench: Bench) -> Iterator[tuple[str, Callable[[], float]]]:
     for name, sources, variants in (
         ("five problems", [FIVE], 100),
         ("benchmarks/others", [OTHERS], 100),
-        ("all banks", BANKS, 20),
+        ("seven banks", BANKS, 20),
     ):
         size = ["--variants", variants]
         yield (
