@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. docs/performance.md lists them, and a test keeps that list true."""
+"""Sizes past which input is refused. docs/limits.md lists them, and a test keeps that list true."""
 
 TEMPLATE_BYTES = 100_000
 IMAGE_BYTES = 500_000

@@ -79,7 +79,7 @@ def test_the_reference_is_up_to_date():
 
 def test_every_limit_is_stated():
     stated = {
-        name: int(value.replace(",", "")) for value, name in re.findall(r"([\d,]+) \| `(\w+)`", page("performance.md"))
+        name: int(value.replace(",", "")) for value, name in re.findall(r"([\d,]+) \| `(\w+)`", page("limits.md"))
     }
     assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
 
