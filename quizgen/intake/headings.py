@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from .tables import key_of
+from .tables import simplified
 
 ID, EMAIL, NAME, FIRST, LAST, TIME, STARTED, PART, ANSWER = "id email name first last time started part answer".split()  # noqa: SIM905
 VERSION = "version"
@@ -35,7 +35,7 @@ _TRANSLATED = {
     FIRST: "Nome, Voornaam, Imię, Jméno, Имя, 名",
     LAST: "Nom de famille, Apellido(s), Sobrenome, Cognome, Achternaam, Nazwisko, Příjmení, Фамилия, 성, 姓",
 }
-_KNOWN = {key_of(heading): name for name, known in _TRANSLATED.items() for heading in known.split(", ")}
+_KNOWN = {simplified(heading): name for name, known in _TRANSLATED.items() for heading in known.split(", ")}
 _PART = re.compile(
     r"(?:(?:answer|response)(?: to| for)?[\s_]*)?(?:q|question|part|problem|p)?[\s._#]*\(?0*(\d{1,3})"
     r"(?:(?:[-_.]|\s*\(|\s+part\s+|\.?\s+(?=[a-z](?:$|[).:])))?([a-z])(?![^\W_])\)?(?:\s*[_\[(.](\d\d?)[\])]?$)?|\s*(?:$|[.:)](?:\s|$)))"
@@ -44,7 +44,7 @@ _PART = re.compile(
 
 @lru_cache(maxsize=4096)
 def meaning(heading: str) -> str:
-    key = key_of(re.sub(r"\(.*?\)", "", heading[:200]))
+    key = simplified(re.sub(r"\(.*?\)", "", heading[:200]))
     return next((name for name, pattern in _MEANINGS.items() if re.fullmatch(pattern, key)), _KNOWN.get(key, ""))
 
 

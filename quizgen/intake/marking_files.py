@@ -16,7 +16,7 @@ from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger import MARKED, Ledger
 from quizgen.store.markings import Marking, answer_id
 
-from .tables import Table, key_of, read_tables
+from .tables import Table, read_tables, simplified
 
 TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 STUDENT, ANSWER, COMMENT, OWN_RUBRIC, CODE = "student", "answer", "comment", "this student's rubric", "answer code"
@@ -54,22 +54,26 @@ def read_marking_file(path: Path, issued: IssuedSet, encoding: str = "") -> list
     if path.suffix.lower() not in TABLES or not path.is_file():
         return None
     tables = read_tables(
-        read_bytes(path), str(path), lambda cells: key_of(CODE) in map(key_of, cells[:200]), limits.ROWS, encoding
+        read_bytes(path),
+        str(path),
+        lambda cells: simplified(CODE) in map(simplified, cells[:200]),
+        limits.ROWS,
+        encoding,
     )
     return [row for table in tables for row in _rows(table, issued)] if tables else None
 
 
 def _rows(table: Table, issued: IssuedSet) -> Iterator[Ticked]:
-    headings = list(map(key_of, table.header))
+    headings = list(map(simplified, table.header))
     numbered = (re.match(r"(?i)\s*item\s*(\d{1,2})\b", heading) for heading in table.header)
     columns = {int(match[1]) - 1: at for at, match in enumerate(numbered) if match}
     if not columns or COMMENT not in headings or sorted(columns) != list(range(len(columns))):
         raise table.place().error("a column of the rubric, or the comments, is missing", _AGAIN)
-    ours = set(map(key_of, (STUDENT, ANSWER, COMMENT, OWN_RUBRIC, CODE)))
+    ours = set(map(simplified, (STUDENT, ANSWER, COMMENT, OWN_RUBRIC, CODE)))
     others = [at for at, heading in enumerate(headings) if heading not in ours and at not in columns.values()]
     for row in table.rows:
         table.check(row)
-        place, written = table.place(row), row.cells[headings.index(key_of(CODE))]
+        place, written = table.place(row), row.cells[headings.index(simplified(CODE))]
         code = _CODE.fullmatch(written.lower())
         if not code or code[1] not in issued.written or len(columns) > len(issued.parts[code[1]][1].rubric):
             raise place.error(f"'{excerpt(written)}' is not the code of a written answer in this set", _AGAIN)

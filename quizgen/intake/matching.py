@@ -9,7 +9,7 @@ from quizgen.store.manifest import Student
 
 from .answer_files import Submission
 from .roster import folded
-from .tables import key_of
+from .tables import simplified
 
 
 def _without_zeros(identifier: str) -> str:
@@ -29,7 +29,7 @@ def name_key(name: str) -> str:
 def _name_keys(name: str) -> list[str]:
     """Also the name run together, starting at any word, as in a download's file names."""
     words = _words(name)[:8]
-    return [name_key(name), *(key_of("".join(words[at:] + words[:at])) for at in range(len(words)))]
+    return [name_key(name), *(simplified("".join(words[at:] + words[:at])) for at in range(len(words)))]
 
 
 def _platform_aliases(student: Student) -> list[str]:
@@ -102,7 +102,7 @@ class Directory:
         account, names = submission.uploader[0], self._indexes()[2]
         found = [self.find(account) or self._accounts.get(account), *map(self.find, submission.accounts)]
         for name in () if any(found) else submission.uploader:
-            found.append(names.get(name_key(name), names.get(key_of(name))))
+            found.append(names.get(name_key(name), names.get(simplified(name))))
         return _distinct(found)
 
     def _hinted(self, hints: Sequence[str]) -> list[Student | None]:

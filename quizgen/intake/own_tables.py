@@ -10,7 +10,7 @@ from quizgen.errors import InputError, Place, excerpt, listed
 from quizgen.files.text import read_bytes
 
 from . import headings
-from .tables import Row, Table, key_of, read_tables
+from .tables import Row, Table, read_tables, simplified
 
 _NOTE = "notes?|comments?|reason"
 
@@ -31,7 +31,7 @@ def read_own_table(path: Path, columns: dict[str, str], number: str = "", option
             name: at
             for name, pattern in {**columns, "note": _NOTE}.items()
             for at, cell in reversed(list(enumerate(cells[:200])))
-            if re.fullmatch(pattern, key_of(cell))
+            if re.fullmatch(pattern, simplified(cell))
         }
         return {"student": people[0], **found} if people and len(columns.keys() - found.keys()) <= optional else {}
 

@@ -11,7 +11,7 @@ from quizgen.store.ledger import TABLE
 
 from . import contents, headings
 from .answer_files import Submission, holds_answer_file, read_answer_file, read_typed_file
-from .tables import Table, key_of
+from .tables import Table, simplified
 
 BY_ORDER = "#"  # starts the label of a quiz's question that has only its number
 
@@ -39,7 +39,7 @@ def _identity_columns(table: Table, unknown: list[int]) -> list[int]:
     timed = (
         len(table.header) > 3 and table.rows and all(re.search(r"\d:\d\d", cell) for cell in table.rows[0].cells[1:3])
     )
-    if key_of(table.header[0]) == "id" and (timed or headings.columns_of(table.header, headings.STARTED)):
+    if simplified(table.header[0]) == "id" and (timed or headings.columns_of(table.header, headings.STARTED)):
         ids = ids[1:]
     emails = headings.columns_of(table.header, headings.EMAIL) or contents.email_columns(table, unknown)[:1]
     return ids + emails or contents.code_columns(table, unknown)[:1]

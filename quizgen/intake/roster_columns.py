@@ -9,7 +9,7 @@ from quizgen.platforms import PLATFORMS
 
 from . import contents, headings
 from .headings import EMAIL, FIRST, ID, LAST, NAME
-from .tables import Table, key_of
+from .tables import Table, simplified
 
 NO_PLATFORM = "none"
 _PEOPLE = (ID, EMAIL, NAME, FIRST, LAST)
@@ -27,10 +27,10 @@ class Choices(NamedTuple):
 
     def score(self, cells: list[str]) -> int:
         """How much a row looks like a roster's header."""
-        named = {key_of(heading) for heading in (self.id, *self.name, self.email) if heading}
+        named = {simplified(heading) for heading in (self.id, *self.name, self.email) if heading}
         # "student1" is somebody's id, though "Name2" may be a heading.
         return sum(
-            key_of(cell) in named or (headings.meaning(cell) in _PEOPLE and not cell[-1].isdigit())
+            simplified(cell) in named or (headings.meaning(cell) in _PEOPLE and not cell[-1].isdigit())
             for cell in cells[:200]
         )
 
@@ -39,7 +39,7 @@ def _platform_of(header: list[str], chosen: str) -> str:
     """A table that is not the chosen platform's export is read as a plain one."""
     ids = [header[at] for at in headings.columns_of(header, ID)]
     likeness = {
-        name: own.likeness(*([key_of(own.in_english(heading)) for heading in some] for some in (header, ids)))
+        name: own.likeness(*([simplified(own.in_english(heading)) for heading in some] for some in (header, ids)))
         for name, own in PLATFORMS.items()
         if chosen in ("", name)
     }
@@ -52,7 +52,7 @@ class Columns:
     def __init__(self, table: Table, choices: Choices) -> None:
         self.table, header = table, table.header
         self.platform = PLATFORMS.get(_platform_of(header, choices.platform))
-        self._keys = [key_of(self.platform.in_english(own) if self.platform else own) for own in header]
+        self._keys = [simplified(self.platform.in_english(own) if self.platform else own) for own in header]
         self._of = {name: headings.columns_of(header, name) for name in _PEOPLE}
         self._unknown = [at for at, heading in enumerate(header) if not headings.meaning(heading)]
         self.emails = self._chosen(choices.email) or self._of[EMAIL] or contents.email_columns(table, self._unknown)[:1]
@@ -60,7 +60,9 @@ class Columns:
         self.names = self._chosen(*choices.name) or self._names()
         self.ids = self.ids or self.names
         kept = (*self.platform.id_headings, *self.platform.other_headings) if self.platform else ()
-        self.kept = {heading: self._keys.index(key_of(heading)) for heading in kept if key_of(heading) in self._keys}
+        self.kept = {
+            heading: self._keys.index(simplified(heading)) for heading in kept if simplified(heading) in self._keys
+        }
         taken = {*self.ids, *self.emails[:1], *self.names, *self._of[NAME], *self._of[FIRST], *self._of[LAST]}
         self.own = {
             " ".join(excerpt(heading).split()): at
@@ -72,14 +74,14 @@ class Columns:
         }
 
     def _chosen(self, *wanted: str) -> list[int]:
-        header, keys = self.table.header, list(map(key_of, self.table.header))
+        header, keys = self.table.header, list(map(simplified, self.table.header))
         for heading in wanted:
-            if heading and key_of(heading) not in keys:
+            if heading and simplified(heading) not in keys:
                 raise self.table.place().error(f"there is no column '{excerpt(heading)}'", suggest(heading, header))
-        return [header.index(own) if own in header else keys.index(key_of(own)) for own in wanted if own]
+        return [header.index(own) if own in header else keys.index(simplified(own)) for own in wanted if own]
 
     def _platform_ids(self) -> list[int]:
-        keys = map(key_of, self.platform.id_headings if self.platform else ())
+        keys = map(simplified, self.platform.id_headings if self.platform else ())
         return [self._keys.index(key) for key in keys if key in self._keys]
 
     def _plain_id(self) -> list[int]:

@@ -46,9 +46,9 @@ class Table(NamedTuple):
             raise self.place(row).error(f"this row cannot be read: {row.fault}", "Correct it.")
 
 
-def key_of(heading: str) -> str:
-    """A heading without case, accents, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading[:200]).casefold())
+def simplified(text: str) -> str:
+    """A heading or a name without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text[:200]).casefold())
 
 
 def read_tables(

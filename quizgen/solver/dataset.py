@@ -12,7 +12,7 @@ from quizgen.boosting.trees import Features
 from quizgen.errors import InputError, excerpt, suggest
 from quizgen.files.text import read_bytes
 from quizgen.intake.opening import Opening
-from quizgen.intake.tables import Table, key_of, read_tables
+from quizgen.intake.tables import Table, read_tables, simplified
 
 from . import cells
 
@@ -85,7 +85,7 @@ def _table(path: Path, target: str, opening: Opening) -> Table:
     data = read_bytes(path, _LARGEST_FILE)
 
     def score(row: list[str]) -> int:
-        return min(len(row), 2) * (key_of(target) in map(key_of, row))
+        return min(len(row), 2) * (simplified(target) in map(simplified, row))
 
     tables = read_tables(data, str(path), score, encoding=opening.encoding)
     if not tables or not target:
@@ -124,7 +124,7 @@ def _features(table: Table, roles: Roles, special: list[int], path: Path) -> tup
 
 def _column(table: Table, name: str) -> int:
     found = [at for at, heading in enumerate(table.header) if heading == name]
-    found = found or [at for at, heading in enumerate(table.header) if key_of(heading) == key_of(name)]
+    found = found or [at for at, heading in enumerate(table.header) if simplified(heading) == simplified(name)]
     if len(found) != 1:
         mend = "Rename one." if found else suggest(name, table.header)
         raise table.place().error(f"there {'are two columns' if found else 'is no column'} '{excerpt(name)}'", mend)
