@@ -118,6 +118,12 @@ def test_any_tied_answer_is_right_and_so_is_the_work_from_it():
     assert not [warning for warning in checked.warnings if "tied" in warning]
 
 
+@pytest.mark.parametrize("call", ["weighted_split(x, r, r * 0 + 1)", "best_class_stump(x, r, r * 0 + 1)"])
+def test_every_step_that_picks_a_threshold_knows_its_ties(call):
+    template = TIED.replace("best_split(x, r)", call)
+    assert [own[0] for own in marks_for(template, "1a", "1.5", "2.5", "3.5")] == ["right", "wrong", "right"]
+
+
 def test_a_part_has_its_own_places_or_tolerance():
     # 1/21 = 0.047619, e^-9 = 0.00012341 and 1000/7 = 142.857.
     assert [own[0] for own in marks_for(PRECISE, "1b", "0.0476", "0.0478", "0.05")] == ["right", "wrong", "wrong"]

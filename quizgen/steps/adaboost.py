@@ -7,8 +7,8 @@ from quizgen.boosting.trees import LEAST_SQUARES, Cut, Features, Tree, cuts, pre
 from . import flaws
 from .convention import Convention
 from .leaves import misread_boundary
-from .model import step
-from .splits import Column, misplace_threshold, misplace_threshold_across, show_cuts
+from .model import Step, step
+from .splits import Column, chooses_threshold, misplace_threshold_across, show_cuts
 from .writer import Writer
 
 
@@ -29,19 +29,24 @@ def _(writer: Writer, y: Vector, h: Vector, w: Vector) -> None:
     writer.derive(wrong if total(w) == 1 else rf"\frac{{{wrong}}}{{[[<w>]]}}", only=y != h)
 
 
-weighted_error.flaw = lambda c, value, *_: flaws.impossible(
-    flaws.outside(value, ZERO, ONE), "An error is a share of the total weight, so it lies between 0 and 1."
-)
-weighted_error.mistake(
-    "unweighted-error",
-    lambda c, y, h, w: weighted_error(c, y, h, spread(ONE, len(y))),
-    "<value> counts the wrong rows; add their weights.",
-)
-weighted_error.mistake(
-    "accuracy-for-error",
-    lambda c, y, h, w: 1 - weighted_error(c, y, h, w),
-    "<value> is the right rows' share; the error is the rest.",
-)
+def measures_error(target: Step) -> None:
+    """Set up a step that gives the share of the weight on wrong rows, from the labels, predictions and weights."""
+    target.flaw = lambda c, value, *_: flaws.impossible(
+        flaws.outside(value, ZERO, ONE), "An error is a share of the total weight, so it lies between 0 and 1."
+    )
+    target.mistake(
+        "unweighted-error",
+        lambda c, y, h, w: target(c, y, h, spread(ONE, len(y))),
+        "<value> counts the wrong rows; add their weights.",
+    )
+    target.mistake(
+        "accuracy-for-error",
+        lambda c, y, h, w: 1 - target(c, y, h, w),
+        "<value> is the right rows' share; the error is the rest.",
+    )
+
+
+measures_error(weighted_error)
 weighted_error.mistake(
     "unnormalised-weights",
     lambda c, y, h, w: total(w[y != h]) if total(w) != 1 else None,
@@ -135,12 +140,8 @@ def _(writer: Writer, x: Vector, y: Vector, w: Vector) -> None:
     writer.state()
 
 
-best_stump.discrete = True
 best_stump.domain = lambda c, x, y, w: adaboost.check_signs(y)
-best_stump.flaw = flaws.threshold
-best_stump.ties = lambda c, x, y, w: [cut.threshold for cut in adaboost.best_splits(x, y, w, c.criterion)]
-best_stump.is_tied = lambda c, x, y, w: len(adaboost.best_splits(x, y, w, c.criterion)) > 1
-misplace_threshold(best_stump)
+chooses_threshold(best_stump, lambda c, x, y, w: adaboost.best_splits(x, y, w, c.criterion))
 best_stump.mistake(
     "unweighted-error",
     lambda c, x, y, w: best_stump(c, x, y, spread(ONE, len(y))),

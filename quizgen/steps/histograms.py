@@ -26,7 +26,7 @@ from .leaves import wrong_boundary
 from .model import step
 from .notation import subscripted
 from .second_order import gain_columns, node_score, other_gain, show_gain, split_gain
-from .splits import least_squares_columns, misplace_threshold, show_cuts, spread_about_mean
+from .splits import chooses_threshold, least_squares_columns, show_cuts, spread_about_mean
 from .writer import Writer
 
 
@@ -220,10 +220,7 @@ def _(w: Writer, x: Vector, r: Vector, thresholds: Listing, gains: Listing) -> N
     w.state()
 
 
-leafwise_split.discrete = True
-leafwise_split.flaw = flaws.threshold
-leafwise_split.is_tied = lambda c, *arguments: len(_next_cuts(c, *arguments)) > 1
-misplace_threshold(leafwise_split)
+chooses_threshold(leafwise_split, _next_cuts)
 leafwise_split.mistake(
     "largest-leaf",
     leafwise_split.unless_right(

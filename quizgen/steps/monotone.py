@@ -3,11 +3,10 @@
 from quizgen.boosting.exact import Conditions, Numbers, OutOfDomain, Q, Vector, vector
 from quizgen.boosting.trees import Cut, best_cuts, cuts
 
-from . import flaws
 from .convention import Convention
 from .model import step
 from .second_order import best_gain_split, show_gain
-from .splits import misplace_threshold, show_cuts
+from .splits import chooses_threshold, show_cuts
 from .writer import Writer
 
 
@@ -51,10 +50,7 @@ def _(w: Writer, x: Vector, g: Vector, h: Numbers, lam: Q, direction: Q) -> None
     w.state()
 
 
-monotone_split.discrete = True
-monotone_split.flaw = flaws.threshold
-monotone_split.is_tied = lambda c, *arguments: len(_best(c, *arguments)) > 1
-misplace_threshold(monotone_split)
+chooses_threshold(monotone_split, _best)
 monotone_split.mistake(
     "ignored-constraint",
     lambda c, x, g, h, lam, direction: best_gain_split(c, x, g, h, lam),

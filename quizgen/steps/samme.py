@@ -21,14 +21,13 @@ from quizgen.boosting.multiclass import ClassCut
 from quizgen.boosting.rules import Split, groups_of
 from quizgen.boosting.trees import best_cuts, goes_left, sides
 
-from . import flaws
-from .adaboost import weighted_error, wrong_rows
+from .adaboost import measures_error, weighted_error, wrong_rows
 from .convention import Convention
 from .leaves import named_sides
 from .model import step
 from .notation import given, subscripted
 from .row_weights import reweight
-from .splits import misplace_threshold, show_cuts
+from .splits import chooses_threshold, show_cuts
 from .writer import Writer
 
 
@@ -43,17 +42,7 @@ def _(writer: Writer, y: Data, f: Data, w: Vector) -> None:
     weighted_error.show(writer, y, f, w)
 
 
-class_error.flaw = weighted_error.flaw
-class_error.mistake(
-    "unweighted-error",
-    lambda c, y, f, w: class_error(c, y, f, spread(ONE, len(y))),
-    "<value> counts the wrong rows; add their weights.",
-)
-class_error.mistake(
-    "accuracy-for-error",
-    lambda c, y, f, w: 1 - class_error(c, y, f, w),
-    "<value> is the right rows' share; the error is the rest.",
-)
+measures_error(class_error)
 
 
 @step("Vote weight", "samme-alpha", kind="vote_weight")
@@ -150,10 +139,7 @@ def _(writer: Writer, x: Vector, y: Data, w: Vector) -> None:
     writer.state()
 
 
-best_class_stump.discrete = True
-best_class_stump.flaw = flaws.threshold
-best_class_stump.is_tied = lambda c, x, y, w: len(_best(c, x, y, w)) > 1
-misplace_threshold(best_class_stump)
+chooses_threshold(best_class_stump, _best)
 best_class_stump.mistake(
     "unweighted-error",
     lambda c, x, y, w: best_class_stump(c, x, y, spread(ONE, len(y))),

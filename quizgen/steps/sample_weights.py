@@ -21,13 +21,12 @@ from quizgen.boosting.losses import Huber, LogLoss, Quantile, Squared
 from quizgen.boosting.rules import Split
 from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts
 
-from . import flaws
 from .convention import Convention
 from .leaves import each_side, named_sides, shrink_early, swap_leaves
 from .losses.linked import LinkedWording
 from .model import Step, step
 from .notation import subscripted
-from .splits import least_squares_columns, misplace_threshold, show_cuts
+from .splits import chooses_threshold, least_squares_columns, show_cuts
 from .writer import Writer
 
 _MEAN = r"\frac{[[<w> \cdot %s]]}{[[<w>]]}"
@@ -140,10 +139,7 @@ def _(writer: Writer, x: Vector, r: Vector, w: Vector) -> None:
     writer.state()
 
 
-weighted_split.discrete = True
-weighted_split.flaw = flaws.threshold
-weighted_split.is_tied = lambda c, x, r, w: len(_best(x, r, w)) > 1
-misplace_threshold(weighted_split)
+chooses_threshold(weighted_split, lambda c, x, r, w: _best(x, r, w))
 ignore_weights(weighted_split)
 
 

@@ -11,7 +11,7 @@ from .convention import Convention
 from .leaf_weights import misuse_hessians, misuse_penalty
 from .leaves import each_side, misread_boundary, named_sides
 from .model import Formula, step
-from .splits import Column, misplace_threshold, misplace_threshold_across, show_cuts
+from .splits import Column, chooses_threshold, misplace_threshold_across, show_cuts
 from .writer import Writer
 
 _GAINS_WORKED = 4  # of more candidates, only the best has its numbers put in
@@ -195,11 +195,7 @@ def _(w: Writer, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q = ZERO)
     w.state()
 
 
-best_gain_split.discrete = True
-best_gain_split.flaw = flaws.threshold
-best_gain_split.ties = lambda c, *arguments: [cut.threshold for cut in _best(c, *arguments)]
-best_gain_split.is_tied = lambda c, *arguments: len(_best(c, *arguments)) > 1
-misplace_threshold(best_gain_split)
+chooses_threshold(best_gain_split, _best)
 best_gain_split.mistake(
     "ignored-min-weight",
     lambda c, x, g, h, lam, min_weight=ZERO: best_gain_split(c, x, g, h, lam) if min_weight else None,

@@ -60,8 +60,12 @@ def spread_about_mean(values: Vector) -> Q:
     return written_total(deviations * deviations)
 
 
-def misplace_threshold(target: Step) -> None:
-    """For a step whose first argument is the feature and whose value is a threshold."""
+def chooses_threshold(target: Step, best: Formula) -> None:
+    """Set up a step that picks a threshold on its first argument. `best` gives the cuts that tie for first place."""
+    target.discrete = True
+    target.flaw = flaws.threshold
+    target.ties = lambda c, *arguments: [cut.threshold for cut in best(c, *arguments)]
+    target.is_tied = lambda c, *arguments: len(best(c, *arguments)) > 1
     target.mistake(
         "data-point-threshold",
         lambda c, x, *rest: (
@@ -126,11 +130,7 @@ def _(w: Writer, x: Vector, r: Vector) -> None:
     w.state()
 
 
-best_split.discrete = True
-best_split.flaw = flaws.threshold
-best_split.ties = lambda c, x, r: [cut.threshold for cut in _best(x, r)]
-best_split.is_tied = lambda c, x, r: len(_best(x, r)) > 1
-misplace_threshold(best_split)
+chooses_threshold(best_split, lambda c, x, r: _best(x, r))
 best_split.mistake(
     "worst-split",
     lambda c, x, r: best_cuts(cuts(x, r), lambda cut: -LEAST_SQUARES.gain(cut))[0].threshold,
