@@ -6,7 +6,7 @@ import re
 
 import pytest
 from serving import DUE, ESSAY, Staff, Student, a_set, answers, link_of, running, scores, students
-from support import read_rows, snapshot, write
+from support import read_rows, snapshot, write, write_rows
 
 import quizgen
 
@@ -75,6 +75,24 @@ def test_two_assistants_never_hold_the_same_written_answer(clock):
         assert again.form("/queue/item")[1]["met"] == ["0"]
         assert "4 of 4" in staff.submit(again, "/queue/item", met=["0", "1"]).text
         assert "Uli Ada Abara 1b Rubric items met: 1 No example." in staff.page("/changes").text
+
+
+def test_the_same_words_about_new_numbers_wait_to_be_marked_again():
+    folder = a_set("release: {marks: at-once}\nattempts: 3\ncounts: best\n", ESSAY)
+    with running(folder) as server:
+        ada, staff = students(folder)[0], Staff(server.console)
+        first = ada.open()
+        ada.submit(first, ada.link[-20:], {"1a": "7", "1b": "Because it is."})
+        staff.submit(staff.do("/queue/next"), "/queue/item", met=["0", "1"])
+        second = ada.open()
+        assert second.number != first.number
+        ada.submit(second, ada.link[-20:], {"1a": 2 * second.number, "1b": "Because it is."})
+        assert f"Your number is {second.number}" in staff.do("/queue/next").text
+        assert scores(folder)["s1"] == (3, "review")
+    marked, waiting = read_rows(path := folder / "grades/to-mark/1b.csv")
+    assert list(marked.values())[2:4] == ["x", "x"] and list(waiting.values())[2:4] == ["", ""]
+    write_rows(path, [marked, marked.values(), [own or "x" for own in waiting.values()]])
+    assert scores(folder)["s1"] == (4, "graded")
 
 
 def test_a_query_is_answered_and_the_student_sees_the_reply():

@@ -11,7 +11,7 @@ from quizgen.grader.standing import Case
 from quizgen.store.forms import TICKS, WORDS
 from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger import Ledger
-from quizgen.store.markings import answer_id
+from quizgen.store.markings import marking_id
 from quizgen.store.record import Review
 from quizgen.store.scans import ASIDE, DOUBLED, MISSING, PLACED, UNREADABLE, Crop, ScannedPage, Scans
 
@@ -98,7 +98,7 @@ def box_rows(issued: IssuedSet, ledger: Ledger, cases: Sequence[Case]) -> list[B
     def is_marked(student: str, crop: Crop) -> bool:
         """Marking words is what confirms them."""
         issue = scans.page_of(crop.id).issue
-        marking = crop.kind == WORDS and ledger.markings.get(answer_id(student, crop.part, issue, crop.text))
+        marking = crop.kind == WORDS and ledger.markings.get(marking_id(student, crop.part, issue, crop.text))
         return bool(marking and marking.met is not None)
 
     scans = ledger.scans

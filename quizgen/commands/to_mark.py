@@ -10,7 +10,7 @@ from quizgen.grader.outcome import Standing
 from quizgen.intake import marking_files as files
 from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger import Ledger
-from quizgen.store.markings import TO_MARK, answer_id
+from quizgen.store.markings import TO_MARK
 
 
 class MarkingFiles:
@@ -60,8 +60,7 @@ class MarkingFiles:
         headings = (as_text(files.item_heading(part, at)) for at in items)
         yield [files.STUDENT, files.ANSWER, *headings, files.COMMENT, *[files.OWN_RUBRIC] * bool(varies), files.CODE]
         for result, outcome in standings:
-            for _, issue, text, item in (own for own in outcome.written if own[0] == label):
-                answer = answer_id(result.student.id, label, issue, text)
+            for _, answer, text, item in (own for own in outcome.written if own[0] == label):
                 marking = self.ledger.markings.get(answer)
                 met = marking.met if marking else None
                 ticks = ["" if met is None else files.TICK if at in met else files.NO_TICK for at in items]

@@ -10,7 +10,7 @@ from quizgen.errors import excerpt
 from quizgen.reading.typed import is_blank
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Sheet, Student
-from quizgen.store.markings import TO_MARK, Markings, answer_id
+from quizgen.store.markings import TO_MARK, Markings, marking_id
 from quizgen.store.overrides import EVERYONE, Override, Overrides
 from quizgen.store.record import Review, Work
 
@@ -45,13 +45,15 @@ class Grader:
         self.credit = issued.manifest.credit
         self._flagged = {review.student for review in reviews}
 
-    def grade(self, student: Student, work: Work | None, ruled: dict[str, Override] | None = None) -> Result:
+    def grade(
+        self, student: Student, work: Work | None, ruled: dict[str, Override] | None = None, redraw: int = 0
+    ) -> Result:
         """`ruled` has the points that a person gave these very answers, which an override still replaces."""
         own = self.overrides.get(student.id, {})
         sheet, marks = student.sheets[-1], dict[str, Mark]()
         if work:
             sheet = student.sheets[(work.issue or self.best_fit(student.sheets, work.answers)) - 1]
-            marks = self.marks(sheet, work.answers, student.id)
+            marks = self.marks(sheet, work.answers, student.id, redraw)
         elif not own.keys().isdisjoint(self.issued.parts):  # marks given by hand, as for work done on paper
             marks = self.marks(sheet, {})
         # An override for everyone does not give a score to a student who sent nothing.
@@ -86,7 +88,7 @@ class Grader:
             if label not in self.issued.parts and label.rstrip(ascii_lowercase) in blank and not is_blank(text)
         ]
 
-    def marks(self, sheet: Sheet, answers: dict[str, str], student: str = "") -> dict[str, Mark]:
+    def marks(self, sheet: Sheet, answers: dict[str, str], student: str = "", redraw: int = 0) -> dict[str, Mark]:
         """What the answers earn by themselves, with any marks that a person gave this student's written ones."""
         marks: dict[str, Mark] = {}
         for item in sheet.items:
@@ -94,7 +96,9 @@ class Grader:
             typed = [answers.get(label, "") for label in labels]
             marks.update(zip(labels, mark_item(problem, item, typed, self.credit, self.reasons)))
             for label, part, text in zip(labels, problem.parts, typed) if self.markings else ():
-                if part.rubric and (marking := self.markings.get(answer_id(student, label, sheet.issue, text))):
+                if part.rubric and (
+                    marking := self.markings.get(marking_id(student, label, sheet.issue, text, redraw))
+                ):
                     variant = self.issued.variant(item) if self.reasons is Reasons.FULL else None
                     marks[label] = marked_by_hand(marks[label], part, marking, variant)
         return marks

@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
     blanked: bool = False  # whether it leaves blank a part that the attempt before answered
     adjustments: tuple[Override, ...] = ()
     total: Override | None = None
-    written: tuple[tuple[str, int, str, Item], ...] = ()  # each answer for a person: its part, issue, text and numbers
+    written: tuple[tuple[str, str, str, Item], ...] = ()  # each answer for a person: its part, id, text and numbers
 
     def has_fate(self, *fates: str) -> bool:
         """Whether any entry met one of these."""

@@ -116,13 +116,13 @@ class Judge:
             )
         return self._settled(case, counted, result._replace(reviews=reviews), outcome)
 
-    def _written(self, attempts: list[Attempt]) -> tuple[tuple[str, int, str, Item], ...]:
+    def _written(self, attempts: list[Attempt]) -> tuple[tuple[str, str, str, Item], ...]:
         issued, found = self.grader.issued, dict[tuple[str, int, str], Item]()
         for own in attempts if issued.written else ():
             for item in own.result.sheet.items:
                 for label in filter(issued.written.__contains__, issued.labels[item.problem]):
                     if (mark := own.result.marks[label]).verdict != BLANK:
-                        found[label, own.version.issue, mark.answer] = item
+                        found[label, own.version.marking_id(label), mark.answer] = item
         return tuple((*answer, item) for answer, item in found.items())
 
     def contenders(self, allowed: list[Attempt]) -> list[Attempt]:
@@ -156,7 +156,7 @@ class Judge:
         rulings = {label: own for label in labels if (own := case.rulings.get(version.answer_id(label)))}
         readings = {label: own.reading for label, own in rulings.items() if own.reading}
         ruled = {label: own.points for label, own in rulings.items() if own.points}
-        result = self.grader.grade(student, Work(answers | readings, version.issue), ruled)
+        result = self.grader.grade(student, Work(answers | readings, version.issue), ruled, version.entry.redraw)
         for label, reading in readings.items():
             mark = result.marks[label]
             result.marks[label] = replace(
@@ -239,8 +239,8 @@ class Judge:
             yield Review(student, labels[0] if len(labels) == 1 else "", reason)
         for label, seen in case.overridden.items():
             if label in marks and not any(own.answers.get(label) == version.answers.get(label) for own in seen):
-                earned = self.grader.marks(counted.result.sheet, version.answers, student)[label].points
-                if earned > marks[label].points:
+                unaided = self.grader.marks(counted.result.sheet, version.answers, student, version.entry.redraw)
+                if (earned := unaided[label].points) > marks[label].points:
                     yield _outdated_override(student, label, earned)
 
     def _passed_over(self, counted: Attempt, allowed: list[Attempt]) -> Iterator[Review]:

@@ -14,7 +14,7 @@ from quizgen.files.text import read_bytes
 from quizgen.steps.notation import decimal
 from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger import MARKED, Ledger
-from quizgen.store.markings import Marking, answer_id
+from quizgen.store.markings import Marking, marking_id
 
 from .tables import Table, read_tables, simplified
 
@@ -122,7 +122,7 @@ def record_ticks(ledger: Ledger, rows: list[Ticked]) -> list[str]:
 def _owners(ledger: Ledger, parts: set[str]) -> dict[str, str]:
     """Whose each answer is. It may have been replaced since the file was written."""
     return {
-        answer_id(entry.student, part, issue, entry.answers[part]): entry.student
+        marking_id(entry.student, part, issue, entry.answers[part], entry.redraw): entry.student
         for part in parts
         for entry in ledger.entries.values()
         if part in entry.answers

@@ -10,7 +10,6 @@ from quizgen.grader.outcome import Standing
 from quizgen.grader.standing import Attempt, Case, Judge
 from quizgen.store.history import Version
 from quizgen.store.manifest import Student
-from quizgen.store.markings import answer_id
 from quizgen.store.overrides import EVERYONE
 
 _REMEMBERED = 2_000  # attempts
@@ -35,7 +34,7 @@ class _RememberingJudge(Judge):
 
     def result_of(self, case: Case, version: Version) -> Result:
         who, answers = case.student.id, version.answers
-        written = [answer_id(who, own, version.issue, answers.get(own, "")) for own in self.grader.issued.written]
+        written = map(version.marking_id, self.grader.issued.written)
         key = who, version.sheet, *answers.items(), *case.rulings.items(), *map(self.grader.markings.get, written)
         if key not in self._results:
             self._results[key] = super().result_of(case, version)

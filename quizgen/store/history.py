@@ -8,6 +8,7 @@ from quizgen.files.times import in_utc, read_time
 from quizgen.reading.typed import is_blank
 
 from .ledger import PLATFORM, SERVER, STUDENT, Entry, key_of
+from .markings import marking_id
 
 _WIDEST_ZONE = timedelta(hours=14)
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
@@ -30,6 +31,9 @@ class Version(NamedTuple):
     def answer_id(self, label: str) -> str:
         """Names one answer to one sheet, in whichever attempts it stands."""
         return key_of(*self.sheet, label, self.answers.get(label, ""))
+
+    def marking_id(self, label: str) -> str:
+        return marking_id(self.entry.student, label, self.issue, self.answers.get(label, ""), self.entry.redraw)
 
 
 def moments(entry: Entry) -> list[datetime]:

@@ -24,9 +24,10 @@ class Marking(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         return digest(msgspec.json.encode((self.met, self.comment)))[:6]
 
 
-Markings = Mapping[str, Marking]  # by `answer_id`
+Markings = Mapping[str, Marking]  # by `marking_id`
 
 
-def answer_id(student: str, part: str, issue: int, text: str) -> str:
-    """A marking belongs to these very words, so an answer that is changed waits to be marked again."""
-    return digest(msgspec.json.encode((student, part, issue, text.split())))[:16]
+def marking_id(student: str, part: str, issue: int, text: str, redraw: int = 0) -> str:
+    """A marking belongs to these very words about these very numbers, so a change to either waits to be marked again.
+    `redraw` is the entry's. A paper version's is negative and can be renumbered, so it is left out."""
+    return digest(msgspec.json.encode((student, part, issue, text.split(), *[redraw] * (redraw > 0))))[:16]

@@ -16,7 +16,7 @@ from quizgen.renderer.views import question, solution
 from quizgen.server import web
 from quizgen.store.decisions import REPLY, RULING, Decision
 from quizgen.store.ledger import MARKED, Event
-from quizgen.store.markings import Marking, answer_id
+from quizgen.store.markings import Marking
 from quizgen.store.overrides import EVERYONE
 
 from .tasks import Task, claims_on, tasks_of
@@ -104,7 +104,7 @@ async def show_item(visit: Visit) -> Response:
         crops=shown_crops(served.work.ledger.file, task.attempt.result.marks[task.part]),
         marks=result.marks,
         rubric=[(own.text.fill(variant.values), own.share * part.points) for own in part.rubric] if mark.answer else [],
-        marking=served.work.ledger.markings.get(answer_id(task.student.id, task.part, version.issue, mark.answer)),
+        marking=served.work.ledger.markings.get(version.marking_id(task.part)),
     )
 
 
@@ -138,7 +138,7 @@ def _marking(visit: Visit, task: Task) -> list[Event]:
     if met and "none" in visit.form:
         raise InputError("some items are ticked, and so is none", "Untick one or the other.")
     who, version, ledger = task.student.id, task.attempt.version, visit.served.work.ledger
-    answer = answer_id(who, task.part, version.issue, version.answers.get(task.part, ""))
+    answer = version.marking_id(task.part)
     old = ledger.markings.get(answer)
     comment = (old.comment if old else "") if task.query else visit.form.text("note")
     new = Marking(who, task.part, met, comment, visit.member.name)
