@@ -117,7 +117,7 @@ class Judge:
         return self._settled(case, counted, result._replace(reviews=reviews), outcome)
 
     def _written(self, attempts: list[Attempt]) -> tuple[tuple[str, str, str, Item], ...]:
-        issued, found = self.grader.issued, dict[tuple[str, int, str], Item]()
+        issued, found = self.grader.issued, dict[tuple[str, str, str], Item]()
         for own in attempts if issued.written else ():
             for item in own.result.sheet.items:
                 for label in filter(issued.written.__contains__, issued.labels[item.problem]):
