@@ -12,6 +12,7 @@ from support import THREE, book, by_student, issue, manifest, snapshot, typed_ta
 
 import quizgen
 from quizgen import InputError
+from quizgen.commands import grade_files
 from quizgen.files import staging
 
 # Each command dawdles between reading the set and writing it, so that without a lock they would surely overlap.
@@ -181,3 +182,15 @@ def test_solutions_withheld_in_one_folder_stay_withheld_in_every_other(folder):
     assert not shows_solutions(None)
     assert shows_solutions("second", solutions=True)
     assert not shows_solutions("first")
+
+
+def test_a_workbook_is_made_again_only_when_it_or_its_table_has_changed(folder, monkeypatch):
+    made, real = [], grade_files.workbook_bytes
+    monkeypatch.setattr(grade_files, "workbook_bytes", lambda name, *rest: made.append(name) or real(name, *rest))
+    quizgen.grade(folder)
+    assert made == []
+    (folder / "grades/marks.xlsx").unlink()
+    quizgen.grade(folder)
+    assert made == ["marks"]
+    quizgen.grade(folder, typed_table("more.csv", folder, (1, "rrw")), merge=True)
+    assert made == ["marks", "marks", "gradebook"]

@@ -21,7 +21,8 @@ from quizgen.store.seating import number_seats
 from quizgen.workers import Progress, silently
 
 from .common import AnyPath, set_in_use
-from .generate import Generated, checked_formats, chosen_roster, summarise
+from .generate import Generated, checked_formats, summarise
+from .rosters import chosen_roster
 from .set_files import blank_responses, known_lists, write_lists, write_pages
 
 

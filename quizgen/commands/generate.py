@@ -15,11 +15,8 @@ from quizgen.files.locking import locked
 from quizgen.files.staging import recover, staged
 from quizgen.generator.sheets import deal_sheets
 from quizgen.generator.versions import deal_versions, share_versions
-from quizgen.intake.opening import Opening
-from quizgen.intake.roster import Roster, read_roster
-from quizgen.intake.roster_columns import NO_PLATFORM, Choices
-from quizgen.platforms import PLATFORMS
 from quizgen.renderer.layouts import read_layouts
+from quizgen.renderer.pages import FORMATS
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import EXAM, FORMAT, MANIFEST, Item, Manifest, Student, own_columns, secret
 from quizgen.store.rules import RULES
@@ -27,7 +24,6 @@ from quizgen.store.seating import number_seats
 from quizgen.workers import Progress, silently
 
 from .common import LOCK, AnyPath, check_private, default_path, one_of, seed_or_secret, within
-from .one_sheet import FORMATS
 from .set_files import worksheet_name, write_lists, write_new_lists, write_pages
 
 _CONTENTS = (
@@ -102,10 +98,17 @@ def generate(
     if roster is None:
         size = within(1 if students is None else students, 1, limits.STUDENTS, "--students")
         people = [Student(f"s{number:03d}") for number in range(1, size + 1) if not is_open]
-        listed = Roster([], one_of(platform, PLATFORMS, "--platform") if platform else "", {}, [])
+        maxima, notes = dict[str, str](), list[str]()
+        if platform:
+            from .rosters import chosen_platform
+
+            platform = chosen_platform(platform)
     else:
+        from .rosters import chosen_roster
+
         listed = chosen_roster(roster, sheets, encoding, id_column, name_columns, email_column, platform)
         people = [person.student() for person in listed.people]
+        platform, maxima, notes = listed.platform, listed.maxima, listed.notes
     manifest = Manifest(
         FORMAT,
         "",
@@ -118,10 +121,10 @@ def generate(
         assignment.credit,
         forms,
         paper,
-        listed.platform,
+        platform,
         read_layouts(Path(layouts)) if layouts else {},
         print_order=_print_order([str(heading) for heading in as_list(order_by)], people, forms),
-        maxima=listed.maxima,
+        maxima=maxima,
         unnamed=unnamed or is_open,
         is_open=is_open,
         numbered=EXAM in forms and roster is None and not is_open,
@@ -130,22 +133,8 @@ def generate(
     generated = issue(
         IssuedSet(manifest, assignment.problems), folder, progress, rules=assignment.rules, versions=count
     )
-    generated.notes += listed.notes
+    generated.notes += notes
     return generated
-
-
-def chosen_roster(
-    path: AnyPath,
-    sheets: str | Iterable[str],
-    encoding: str,
-    id_column: str,
-    name_columns: str | Iterable[str],
-    email_column: str,
-    platform: str,
-) -> Roster:
-    platform = one_of(platform, [*PLATFORMS, NO_PLATFORM], "--platform") if platform else ""
-    choices = Choices(id_column, [str(own) for own in as_list(name_columns)], email_column, platform)
-    return read_roster(Path(path), Opening(encoding, [str(own) for own in as_list(sheets)]), choices)
 
 
 def _print_order(headings: list[str], people: list[Student], forms: list[str]) -> list[str]:

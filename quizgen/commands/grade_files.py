@@ -77,7 +77,8 @@ def write_tables(
     grades = csv_bytes(gradebook.gradebook_rows(standings, record.rows, list(issued.parts)))
     for name, content in (("marks", marks), ("gradebook", grades)):
         keeper.write(f"{name}.csv", content)
-        keeper.write(f"{name}.xlsx", workbook_bytes(name, csv_rows(content), {*gradebook.NUMERIC, *issued.parts}))
+        workbook = partial(workbook_bytes, name, csv_rows(content), {*gradebook.NUMERIC, *issued.parts})
+        keeper.write_from(f"{name}.xlsx", [content], workbook)
 
 
 def written_before_the_record(work: ClassWork) -> dict[str, str]:

@@ -1,9 +1,8 @@
 """An issued set, one student at a time. The class commands are loops over this."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from quizgen.errors import InputError, Place, excerpt, suggest
 from quizgen.grader.grading import Grader
@@ -12,17 +11,15 @@ from quizgen.grader.outcome import Outcome, Standing
 from quizgen.intake.matching import Directory
 from quizgen.renderer import pdf
 from quizgen.renderer.layouts import Layouts
-from quizgen.renderer.pages import sheet_view
-from quizgen.renderer.views import solution
+from quizgen.renderer.pages import FORMATS, sheet_pages
 from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger_file import LedgerFile
-from quizgen.store.manifest import Sheet, Student
+from quizgen.store.manifest import Student
 from quizgen.store.record import Work
 
 from .common import AnyPath, one_of
 from .feedback import feedback_page
 
-FORMATS = ("html", "md", "pdf")
 Answers = Mapping[str, str | float | Sequence[str | float] | None]
 
 
@@ -58,27 +55,11 @@ class OpenSet:
     def feedback_on(self, standing: Standing, form: str, solutions: bool, images: LedgerFile | None = None) -> str:
         return feedback_page(self.issued, self.layouts, standing, form, solutions, images=images)
 
-    def pages(
-        self, student: Student, sheet: Sheet, forms: Sequence[str], kinds: Sequence[str] = ("worksheet", "key")
-    ) -> Iterator[tuple[str, str, str | bytes]]:
-        """The kind, format and content of a sheet's pages."""
-        manifest, variants = self.issued.manifest, [self.issued.variant(item) for item in sheet.items]
-        heading, questions = sheet_view(manifest, student, sheet, variants)
-        solutions = list(map(solution, variants)) if "key" in kinds else None
-        for form in forms:
-            for kind in kinds:
-                content: dict[str, Any] = {"heading": heading, "questions": questions}
-                content["solutions"] = solutions if kind == "key" else None
-                if form == "pdf":
-                    yield kind, form, pdf.typeset(self.layouts, manifest.paper, **content)
-                else:
-                    yield kind, form, self.layouts.render(f"{kind}.{form}", **content)
-
     def _page(self, student: str, kind: str, format: str) -> str | bytes:
         found, form = self._find(student), one_of(format, FORMATS, "format")
         if form == "pdf":
             pdf.require_extra()
-        return next(self.pages(found, found.sheets[-1], [form], [kind]))[2]
+        return next(sheet_pages(self.issued, self.layouts, found, found.sheets[-1], [form], [kind]))[2]
 
     @cached_property
     def _directory(self) -> Directory:

@@ -5,18 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.files.keeping import WRITTEN, Keeper, digest
-from quizgen.files.spreadsheets import as_text, blank_workbook, csv_bytes
-from quizgen.grader.gradebook import with_columns
+from quizgen.files.spreadsheets import as_text, csv_bytes
+from quizgen.files.workbook_writer import blank_workbook
 from quizgen.renderer import pdf
+from quizgen.renderer.layouts import Layouts
+from quizgen.renderer.pages import sheet_pages
 from quizgen.renderer.views import check_texts
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import EXAM, MANIFEST, OVERRIDES, Manifest, Sheet, Student, dump
+from quizgen.store.own_columns import with_columns
 from quizgen.store.rules import EXTENSIONS, RULES, first_rules
 from quizgen.store.seating import in_print_order
 from quizgen.workers import Progress, each
 
 from .exam_files import BOOKLET, single_name, write_exam
-from .one_sheet import OpenSet
 
 _CLASS_PDF_STUDENTS = 500  # binding holds every student's file in memory
 _PDF_EFFORT = 20  # typesetting a problem, against writing it as HTML
@@ -24,7 +26,7 @@ _PDF_EFFORT = 20  # typesetting a problem, against writing it as HTML
 
 def write_pages(keeper: Keeper, issued: IssuedSet, sheets: Sequence[tuple[Student, Sheet]], progress: Progress) -> None:
     """The worksheet and key of some sheets. With PDF, also the whole class's, bound together."""
-    manifest, opened, stage = issued.manifest, OpenSet(issued), keeper.stage
+    manifest, layouts, stage = issued.manifest, Layouts(issued.manifest.layouts), keeper.stage
     for item in {item.problem: item for _, sheet in sheets for item in sheet.items}.values():
         check_texts(issued.variant(item))
     if EXAM in manifest.formats:
@@ -38,7 +40,7 @@ def write_pages(keeper: Keeper, issued: IssuedSet, sheets: Sequence[tuple[Studen
     def write(pair: tuple[Student, Sheet]) -> dict[str, str]:
         student, sheet = pair
         written = {}
-        for kind, form, content in opened.pages(student, sheet, forms, kinds):
+        for kind, form, content in sheet_pages(issued, layouts, student, sheet, forms, kinds):
             stage.write(name := f"{kind}s/{student.stem(sheet)}.{form}", content)
             written[name] = digest(content)
         return written

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from quizgen.boosting.exact import Q
@@ -101,7 +102,8 @@ def _write_feedback(
         if name in keeper.written:
             keeper.remove(name)
         return
-    keeper.write(name, zip_bytes((inside, keeper.read(page)) for inside, page in pages.items()))
+    sources: Iterator[str | bytes] = chain(pages, map(keeper.read, pages.values()))
+    keeper.write_from(name, sources, lambda: zip_bytes((inside, keeper.read(page)) for inside, page in pages.items()))
     yield f"To return the feedback, upload {name}. {platform.feedback_advice.format(suffix=suffix)}"
     if left_out:
         yield f"Not in {name}, being in review or having no upload to answer: {listed(left_out)}."

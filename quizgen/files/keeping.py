@@ -1,16 +1,19 @@
 """Replacing only what quizgen wrote and nobody has changed. A record of digests tells which files those are."""
 
 import hashlib
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from quizgen import __version__
 from quizgen.errors import InputError, count, listed
 
 from .staging import Stage, as_bytes, staged
 
 WRITTEN = "written.json"
 _SET_ASIDE = "edited"
+_SOURCES = "{} was made from"  # in the record, beside a file that is made from others
 
 
 def digest(content: str | bytes) -> str:
@@ -46,6 +49,13 @@ class Keeper:
         self.stage.write(name, content)
         self.claim(name, digest(content), may_stay)
 
+    def write_from(self, name: str, sources: Iterable[str | bytes], make: Callable[[], bytes]) -> None:
+        """For a file that is slow to make: it is left alone while it and all that it is made from are unchanged."""
+        made_from, there = digest(" ".join([__version__, *map(digest, sources)])), _digest_of(self.folder / name)
+        if not there or (there, made_from) != (self.written.get(name), self.written.get(_SOURCES.format(name))):
+            self.write(name, make())
+            self.written[_SOURCES.format(name)] = made_from
+
     def claim(self, name: str, new: str, may_stay: bool = False) -> None:
         """Count in a file that is already staged, perhaps by a worker.
 
@@ -67,6 +77,7 @@ class Keeper:
 
     def remove(self, name: str) -> None:
         """Take away a file that has gone out of date."""
+        self.written.pop(_SOURCES.format(name), None)
         last, there = self.written.pop(name, None), _digest_of(self.folder / name)
         if there and there != last:
             self._set_aside(name, there)

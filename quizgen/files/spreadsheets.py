@@ -1,8 +1,7 @@
-"""Writing CSV and xlsx files that open correctly in Excel, and in which nobody's text becomes a formula."""
+"""Writing CSV files that open correctly in Excel, and in which nobody's text becomes a formula."""
 
 import codecs
 import csv
-import datetime
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +10,6 @@ from functools import lru_cache
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _FORMULA_STARTS = frozenset("=+-@＝＋－＠\t\r\n")
-_TEXT_FORMAT = 49  # the number of Excel's own "Text"
 _LONGEST_CELL = 32_000  # Excel spills a longer one into the next row
 
 
@@ -48,22 +46,4 @@ def csv_bytes(rows: Iterable[Sequence[str]], quote_all: bool = False) -> bytes:
 
 def csv_rows(content: bytes) -> Iterator[list[str]]:
     """The reverse of `csv_bytes`."""
-    return csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))
-
-
-def blank_workbook(header: Sequence[str], students: Sequence[str]) -> bytes:
-    """Every cell is formatted as text, so that 1/2 stays 1/2 and 007 stays 007."""
-    import xlsxwriter
-
-    data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # the same set gives the same bytes
-        sheet, text = book.add_worksheet("responses"), book.add_format({"num_format": _TEXT_FORMAT})
-        sheet.set_column(0, len(header) - 1, 16, text)
-        sheet.freeze_panes(1, 1)
-        bold = book.add_format({"num_format": _TEXT_FORMAT, "bold": True})
-        for column, heading in enumerate(header):
-            sheet.write_string(0, column, heading, bold)
-        for row, student in enumerate(students, 1):
-            sheet.write_string(row, 0, student, text)
-    return data.getvalue()
+    yield from csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=""))

@@ -1,4 +1,4 @@
-"""Large xlsx files. The XML is written directly, since XlsxWriter takes ten seconds over a large class's marks."""
+"""xlsx files. The XML is written directly, since XlsxWriter takes ten seconds over a large class's marks."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -13,19 +13,27 @@ _NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _NOT_XML = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN, _LINKS = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
-_STRINGS = "sharedStrings.xml"
 _TYPE = "application/vnd.openxmlformats-"
-_FROZEN_HEADER = (
-    '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" '
-    'state="frozen"/></sheetView></sheetViews><sheetFormatPr defaultColWidth="14" defaultRowHeight="15"/>'
+# A cell's style is its place in cellXfs. Number format 49 is Excel's own "Text".
+_TEXT, _BOLD_TEXT = 1, 2
+_STYLES = (
+    f'<styleSheet xmlns="{_MAIN}"><fonts><font><sz val="11"/><name val="Calibri"/></font>'
+    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
+    '<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>'
+    "<borders><border><left/><right/><top/><bottom/><diagonal/></border></borders>"
+    '<cellStyleXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs><cellXfs>'
+    '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
+    '<xf numFmtId="49" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>'
+    '<xf numFmtId="49" fontId="1" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>'
+    '</cellXfs><cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
 )
 
 
 class _Cells(dict[str, str]):
     """The XML of each text met so far. Most of a table's cells repeat, so each text is written once, in `strings`."""
 
-    def __init__(self, strings: list[str], are_numbers: bool) -> None:
-        self.strings, self.are_numbers = strings, are_numbers
+    def __init__(self, strings: list[str], are_numbers: bool = False, style: int = 0) -> None:
+        self.strings, self.are_numbers, self.style = strings, are_numbers, f' s="{style}"' if style else ""
 
     def __missing__(self, text: str) -> str:
         if not text:
@@ -33,8 +41,8 @@ class _Cells(dict[str, str]):
         elif self.are_numbers and _NUMBER.fullmatch(text):
             cell = f"<c><v>{text}</v></c>"
         else:
-            cell = f'<c t="s"><v>{len(self.strings)}</v></c>'
-            self.strings.append(without_guard(text).replace("\0", " "))
+            cell = f'<c{self.style} t="s"><v>{len(self.strings)}</v></c>'
+            self.strings.append(text.replace("\0", " "))
         self[text] = cell
         return cell
 
@@ -56,22 +64,44 @@ def _links(targets: Iterable[tuple[str, str]]) -> str:
 def workbook_bytes(title: str, rows: Iterable[Sequence[str]], numeric: Collection[str]) -> bytes:
     """From the rows of a CSV file, header first. Only the columns with a `numeric` heading hold anything but text."""
     rows, strings = iter(rows), list[str]()
-    texts, numbers = _Cells(strings, False), _Cells(strings, True)
+    texts, numbers = _Cells(strings), _Cells(strings, are_numbers=True)
     header = next(rows)
     columns = [numbers if heading in numeric else texts for heading in header]
     top, sheets = "".join(texts[heading] for heading in header), list[str]()
     while (
         some := ["".join(map(_Cells.__getitem__, columns, row)) for row in islice(rows, _ROWS_A_SHEET)]
     ) or not sheets:
-        body = "</row><row>".join([top, *some])
-        sheets.append(
-            f'<worksheet xmlns="{_MAIN}">{_FROZEN_HEADER}<sheetData><row>{body}</row></sheetData></worksheet>'
-        )
+        sheets.append(_sheet([top, *some]))
+    return _workbook(title, sheets, list(map(without_guard, strings)))
+
+
+def blank_workbook(header: Sequence[str], students: Sequence[str]) -> bytes:
+    """For typing answers into. Every cell is formatted as text, so that 1/2 stays 1/2 and 007 stays 007."""
+    strings: list[str] = []
+    headings, ids = _Cells(strings, style=_BOLD_TEXT), _Cells(strings, style=_TEXT)
+    rows = ["".join(headings[heading] for heading in header), *(ids[student] for student in students)]
+    columns = f'<cols><col min="1" max="{len(header)}" width="16.7" style="{_TEXT}" customWidth="1"/></cols>'
+    return _workbook("responses", [_sheet(rows, columns, ids_stay=True)], strings)
+
+
+def _sheet(rows: list[str], columns: str = "", ids_stay: bool = False) -> str:
+    """The header stays in view, and so may the ids in the first column."""
+    pane = 'topLeftCell="A2" activePane="bottomLeft"'
+    if ids_stay:
+        pane = 'xSplit="1" topLeftCell="B2" activePane="bottomRight"'
+    return (
+        f'<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0"><pane ySplit="1" {pane} state="frozen"/>'
+        f'</sheetView></sheetViews><sheetFormatPr defaultColWidth="14" defaultRowHeight="15"/>{columns}'
+        f"<sheetData><row>{'</row><row>'.join(rows)}</row></sheetData></worksheet>"
+    )
+
+
+def _workbook(title: str, sheets: list[str], strings: list[str]) -> bytes:
     names = {at: f"worksheets/sheet{at}.xml" for at in range(1, len(sheets) + 1)}
-    kinds = {"workbook.xml": "sheet.main", _STRINGS: "sharedStrings"} | dict.fromkeys(names.values(), "worksheet")
+    parts = dict.fromkeys(names.values(), "worksheet") | {"sharedStrings.xml": "sharedStrings", "styles.xml": "styles"}
     types = (
         f'<Override PartName="/xl/{name}" ContentType="{_TYPE}officedocument.spreadsheetml.{kind}+xml"/>'
-        for name, kind in kinds.items()
+        for name, kind in {"workbook.xml": "sheet.main", **parts}.items()
     )
     listed = (f'<sheet name="{title}{at if at > 1 else ""}" sheetId="{at}" r:id="r{at}"/>' for at in names)
     files = {
@@ -80,10 +110,9 @@ def workbook_bytes(title: str, rows: Iterable[Sequence[str]], numeric: Collectio
         "_rels/.rels": _links([("officeDocument", "xl/workbook.xml")]),
         "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_LINKS}"><bookViews><workbookView/></bookViews>'
         f"<sheets>{''.join(listed)}</sheets></workbook>",
-        "xl/_rels/workbook.xml.rels": _links(
-            [*(("worksheet", name) for name in names.values()), ("sharedStrings", _STRINGS)]
-        ),
-        f"xl/{_STRINGS}": _shared_strings(strings),
+        "xl/_rels/workbook.xml.rels": _links((kind, name) for name, kind in parts.items()),
+        "xl/sharedStrings.xml": _shared_strings(strings),
+        "xl/styles.xml": _STYLES,
         **{f"xl/{name}": sheet for name, sheet in zip(names.values(), sheets)},
     }
     return zip_bytes((name, content.encode("utf-8", "replace")) for name, content in files.items())

@@ -5,10 +5,11 @@ from datetime import tzinfo
 from functools import lru_cache
 
 from quizgen.boosting.exact import ZERO, Q
-from quizgen.files.spreadsheets import as_text, further_headings
+from quizgen.files.spreadsheets import as_text
 from quizgen.steps.notation import decimal
 from quizgen.store.ledger import STANDS, Entry
-from quizgen.store.manifest import Student, own_columns
+from quizgen.store.manifest import Student
+from quizgen.store.own_columns import with_columns
 from quizgen.store.record import Review
 
 from .marks import PENDING, Mark, Result
@@ -40,14 +41,6 @@ def summary_row(result: Result, labels: list[str]) -> list[str]:
 def counted(results: list[Result]) -> list[Result]:
     """Those that the class's statistics are about: all but the excused, and scores set with no work to mark."""
     return [own for own in results if own.status != EXCUSED and (own.marks or own.score is None)]
-
-
-def with_columns(header: list[str], rows: Iterable[tuple[list[str], Student | None]], students: list[Student]) -> Rows:
-    """A table, with the roster's own columns after its own."""
-    columns = own_columns(students)
-    yield [*header, *further_headings(columns, header)]
-    for row, student in rows:
-        yield row + [as_text(student.columns.get(heading, "")) if student else "" for heading in columns]
 
 
 def gradebook_rows(standings: list[Standing], rows: dict[str, list[str]], labels: list[str]) -> Rows:

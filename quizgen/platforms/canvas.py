@@ -8,8 +8,7 @@ from quizgen.steps.notation import decimal
 from quizgen.store.ledger import Entry
 from quizgen.store.manifest import Student
 
-from .canvas_qti import QtiZip
-from .model import Cells, Likeness, Platform, Quiz, Scored, Sender
+from .model import Cells, Likeness, Platform, QuestionBank, Quiz, Scored, Sender
 
 _ACCOUNT = "canvas:"  # Canvas's own number could be another student's id anywhere else
 _GRADE_COLUMN = re.compile(r"(.*) \(\d+\)")
@@ -29,7 +28,12 @@ class Canvas(Platform):
         "In Canvas: the assignment's page, Re-Upload Submissions. Canvas shows each page under the name of the "
         "student's own file, so they may have to rename it to end in {suffix}."
     )
-    question_bank = QtiZip()
+
+    @property
+    def question_bank(self) -> QuestionBank:
+        from .canvas_qti import QtiZip
+
+        return QtiZip()
 
     def likeness(self, keys: Sequence[str], ids: Sequence[str]) -> Likeness:
         fits = {"id", "section"}.issubset(keys) and keys[0] in ("student", "lastname")

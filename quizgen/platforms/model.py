@@ -66,7 +66,11 @@ class Platform(ABC):
     maximum_in_heading: re.Pattern[str] | None = None  # gives a grade column's "title" and "maximum"
     quotes_every_cell = False
     takes_extra_credit = True
-    question_bank: QuestionBank | None = None
+
+    @property
+    def question_bank(self) -> QuestionBank | None:
+        """Imported only here, since an export needs the grader and reading a roster does not."""
+        return None
 
     @abstractmethod
     def likeness(self, keys: Sequence[str], ids: Sequence[str]) -> Likeness:

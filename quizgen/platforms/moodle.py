@@ -8,8 +8,7 @@ from quizgen.boosting.exact import Q
 from quizgen.store.ledger import Entry
 from quizgen.store.manifest import Student
 
-from .model import OWN_ASSIGNMENT, Cells, Likeness, Platform, Quiz, Scored, Sender
-from .moodle_xml import MoodleXml
+from .model import OWN_ASSIGNMENT, Cells, Likeness, Platform, QuestionBank, Quiz, Scored, Sender
 
 _ACCOUNT = "moodle:"  # before a participant number, which is a student's in one assignment only
 _PARTICIPANT = re.compile(r"(?i)(?:parti?[ec]+i?pant|teilnehmer|deelnemer|участник)\D{0,6}(\d+)")
@@ -58,7 +57,12 @@ class Moodle(Platform):
         'in a zip" among its submissions.'
     )
     takes_extra_credit = False  # one grade over the maximum rejects the whole file
-    question_bank = MoodleXml()
+
+    @property
+    def question_bank(self) -> QuestionBank:
+        from .moodle_xml import MoodleXml
+
+        return MoodleXml()
 
     def in_english(self, heading: str) -> str:
         known = (name for name, others in _TRANSLATED.items() if re.fullmatch(f"(?i){name}|{others}", heading))

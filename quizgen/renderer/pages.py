@@ -1,12 +1,17 @@
 """What a student's whole sheet shows, in any format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from quizgen.engine.variant import Variant
+from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import ANSWER_FORMAT, Manifest, Sheet, Student
 
-from .views import Question, points_phrase, question
+from . import pdf
+from .layouts import Layouts
+from .views import Question, points_phrase, question, solution
+
+FORMATS = ("html", "md", "pdf")
 
 
 class Heading(NamedTuple):
@@ -45,3 +50,20 @@ def sheet_view(
         },
     )
     return heading, [shown._replace(rounding="") if shown.rounding == usual else shown for shown in questions]
+
+
+def sheet_pages(
+    issued: IssuedSet, layouts: Layouts, student: Student, sheet: Sheet, forms: Sequence[str], kinds: Sequence[str]
+) -> Iterator[tuple[str, str, str | bytes]]:
+    """The kind, format and content of a sheet's pages. A kind is "worksheet" or "key"."""
+    manifest, variants = issued.manifest, [issued.variant(item) for item in sheet.items]
+    heading, questions = sheet_view(manifest, student, sheet, variants)
+    solutions = list(map(solution, variants)) if "key" in kinds else None
+    for form in forms:
+        for kind in kinds:
+            content: dict[str, Any] = {"heading": heading, "questions": questions}
+            content["solutions"] = solutions if kind == "key" else None
+            if form == "pdf":
+                yield kind, form, pdf.typeset(layouts, manifest.paper, **content)
+            else:
+                yield kind, form, layouts.render(f"{kind}.{form}", **content)
