@@ -3,17 +3,22 @@
 import re
 import subprocess
 import sys
+import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
-from support import cli, read_rows, write
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from support import ROOT, cli, read_rows, write
 
 import quizgen
 
 COMMANDS = (
-    "demo list generate grade add reissue correct follow-up send term practice export solve "
-    "new preview handout check schema"
+    "demo list generate send serve export scan grade term add reissue correct follow-up practice handout solve "
+    "new preview check schema"
 )
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 
 
 def test_the_demo_says_what_to_open_and_can_be_run_again():
@@ -28,8 +33,40 @@ def test_the_demo_says_what_to_open_and_can_be_run_again():
     assert Path("output/.gitignore").read_text() == "*\n"
 
 
-def test_version():
-    assert cli("--version").stdout == f"quizgen {quizgen.__version__}\n"
+def test_the_version_is_the_changelogs_newest():
+    newest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.MULTILINE)[1]
+    assert cli("--version").stdout == f"quizgen {newest}\n"
+
+
+def test_help_lists_every_command_once_under_a_task():
+    page = cli("--help").stdout
+    assert re.findall(r"^  (\w[\w-]+)  +[A-Z]", page, re.MULTILINE) == COMMANDS.split()
+    assert re.search(r"^Grade it:\n  scan .*\n  grade .*\n  term .*\n\n", page, re.MULTILINE)
+    functions = set(dir(quizgen)) - {"InputError", "__version__", "open_set"}
+    assert len(functions) == len(COMMANDS.split())
+
+
+def installed_with(needs):
+    """The distributions that these requirements bring in here, directly or not."""
+    for need in map(Requirement, needs):
+        if not need.marker or need.marker.evaluate({"extra": ""}):
+            yield canonicalize_name(need.name)
+            yield from installed_with(metadata.requires(need.name) or ())
+
+
+def test_the_core_neither_installs_nor_imports_the_extras_libraries():
+    needs = [need for extra in ("pdf", "serve", "scan") for need in PROJECT["optional-dependencies"][extra]]
+    libraries = {canonicalize_name(Requirement(need).name) for need in needs} - {"quizgen"}
+    assert not libraries & set(installed_with(PROJECT["dependencies"]))
+
+    owners = metadata.packages_distributions()
+    for command in ("--help", "demo"):
+        run = [sys.executable, "-X", "importtime", "-m", "quizgen", command]
+        log = subprocess.run(run, capture_output=True, encoding="utf-8", check=True).stderr
+        modules = re.findall(r"\| +(\w+)", log)
+        imported = {canonicalize_name(owner) for module in modules for owner in owners.get(module, ())}
+        assert "typer" in imported and not imported & libraries
+        assert command == "demo" or not imported & {"numpy", "rich"}
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())

@@ -19,7 +19,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows is not UTF-8 by default
-    from . import classes, scanning, serving, term, publishing, authoring  # noqa: F401, I001 (the order of --help)
+    from . import authoring, classes, publishing, scanning, serving, term  # noqa: F401 (each adds its commands)
     from .app import app
 
     try:

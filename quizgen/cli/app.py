@@ -6,11 +6,34 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import quizgen
 from quizgen.errors import InputError
 
+# Every command, under what an instructor is doing.
+TASKS = {
+    "Get started": ("demo", "list"),
+    "Set work and hand it out": ("generate", "send", "serve", "export"),
+    "Grade it": ("scan", "grade", "term"),
+    "Change a set that is already out": ("add", "reissue", "correct"),
+    "Teach and give practice": ("follow-up", "practice", "handout", "solve"),
+    "Write your own problems": ("new", "preview", "check", "schema"),
+}
+
+
+class CommandsByTask(TyperGroup):
+    """Typer groups commands only in its Rich help, which is slow to import."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), self.commands[name].help) for name in names])
+
+
 app = typer.Typer(
+    cls=CommandsByTask,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
