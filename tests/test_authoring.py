@@ -130,3 +130,15 @@ def test_a_file_of_macros_needs_only_those_that_it_changes():
     opened = quizgen.open_set(issue(TABLED, layouts="own"))
     assert "<h1>Mine</h1>" in opened.feedback("s001", {"1b": "8.5"}, solutions=True)
     assert opened.worksheet("s001").count('type="text" name="1a"') == 3
+
+
+def test_our_layouts_give_the_same_pages_in_jinjas_sandbox():
+    write("own/page.html", '{% extends "quizgen/page.html" %}')
+    write("roster.csv", 'student,name\ns1,"<i>O\'Neil</i> & 1"\n')
+    pages = []
+    for out, layouts in (("plain", None), ("sandboxed", "own")):
+        quizgen.generate("stumps", out, roster="roster.csv", seed="a", layouts=layouts)
+        opened = quizgen.open_set(out)
+        pages.append([opened.worksheet("s1"), opened.key("s1"), opened.feedback("s1", {"1a": "<b>"}, solutions=True)])
+    assert pages[0] == pages[1]
+    assert all("&lt;i&gt;O&#39;Neil&lt;/i&gt; &amp; 1" in page for page in pages[0])

@@ -16,6 +16,7 @@ from quizgen.steps import LIBRARY, core
 from quizgen.steps.convention import CHOICES, Convention, changed
 from quizgen.steps.mistakes import BY_KIND, INVERTED, RESTATED, ROUNDING, SLIPS, SUMMARIES
 from quizgen.steps.model import EARLIER_UPDATE, Step
+from quizgen.steps.notation import equals
 from quizgen.steps.sentences import sentence
 
 WILD = [Q(f" {text}") for text in "0 0 1 1 -1 2 3 -7 1/2 1/3 -5/2 99/100 701 -650 1e-45 1e30 -1e30".split()]  # noqa: SIM905
@@ -238,3 +239,7 @@ def test_the_core_mistakes_stay_first_and_in_order():
     for name, step in LIBRARY.items():
         first = ["+".join(own.names) for own in step.mistakes if core.is_core(step, own)]
         assert first == core.MISTAKES.get(name, "").split()
+
+
+def test_a_condition_and_the_number_one_are_written_apart():
+    assert [equals(value, 2) for value in (Q(1), True, Q(0), False)] == ["= 1", r"= \text{yes}", "= 0", r"= \text{no}"]

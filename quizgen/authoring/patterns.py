@@ -1,4 +1,4 @@
-"""An expression as a textbook would write it: a pattern for `steps/writer.py`, with a slot for each name."""
+"""An expression as a textbook would write it: a pattern for `steps/slots.py`, with a slot for each name."""
 
 import ast
 from copy import copy

@@ -6,15 +6,15 @@ shows every case, and the substitution only the numbers that each row really use
 
 import ast
 from copy import copy
-from functools import cached_property, reduce
-from typing import Any
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from quizgen.boosting.exact import Q, Vector, rows
 from quizgen.engine.problem import ROW_COUNT
 from quizgen.engine.scope import CONVENTION, Run
-from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, type_of
+from quizgen.engine.values import CONDITIONS, NUMBER, RULE, TREE, VECTOR, ValueType, type_of
 from quizgen.errors import Place
 from quizgen.steps.notation import BREAK, arranged, given, in_words, shape_of, subscripted
 from quizgen.steps.writer import Writer
@@ -26,35 +26,43 @@ from .row_by_row import is_row_by_row
 _MOST_TERMS = 12  # in the substitution of a sum inside a sum, or of a product of matrices
 
 
+class _Outline(NamedTuple):
+    """What is the same in the working for all values of the same types."""
+
+    formula: str
+    is_plain: bool  # whether the formula is also the pattern of the substitution
+
+
 class ExpressionWorking:
     def __init__(self, tree: ast.expr, place: Place) -> None:
         self.tree, self.place = tree, place
         self._runs: dict[tuple[ast.expr, tuple[Any, ...]], Run] = {}
-
-    @cached_property
-    def _is_plain(self) -> bool:
-        return all(map(_is_arithmetic, ast.walk(self.tree)))
+        self._outlines: dict[tuple[Any, ...], _Outline] = {}
 
     def __call__(self, w: Writer) -> None:
         values = [*w.values.values(), w.result]
-        if type_of(w.result) is RULE:  # the step that uses it says what goes left
+        types = tuple(map(type_of, values))
+        if types[-1] is RULE:  # the step that uses it says what goes left
             return
-        if any(type_of(value) in (TREE, RULE) for value in values):
+        if TREE in types or RULE in types or self._is_told_in_words(w):
             w.state()
             return
-        if self._is_told_in_words(w):
-            w.state()
-            return
-        formula = _Formula(w).write(self.tree)
-        formula = f"({formula})" if is_test(self.tree) else formula
-        lengths = {len(value) for value in values if type_of(value) is VECTOR}
-        if self._is_plain and len(lengths) <= 1 and all(type_of(own) in (NUMBER, VECTOR) for own in values):
+        formula, is_plain = self._outline(w, types)
+        lengths = {len(value) for value, own in zip(values, types) if own is VECTOR}
+        if is_plain and len(lengths) <= 1:
             w.derive(formula, "", None, **{ROW_COUNT: Q(max(lengths, default=1))})
             return
         numbers = _Numbers(self, w)
         for test in numbers.tests(self.tree):
             numbers.explain(test)
         w.derive(formula, "", None, numbers.result(self.tree), **numbers.slots)
+
+    def _outline(self, w: Writer, types: tuple[ValueType, ...]) -> _Outline:
+        if (key := (*w.values, *types, *w.symbols.values())) not in self._outlines:
+            formula = _Formula(w).write(self.tree)
+            is_plain = {*types} <= {NUMBER, VECTOR} and all(map(_is_arithmetic, ast.walk(self.tree)))
+            self._outlines[key] = _Outline(f"({formula})" if is_test(self.tree) else formula, is_plain)
+        return self._outlines[key]
 
     def _is_told_in_words(self, w: Writer) -> bool:
         """Say what has no formula in a textbook: comparing words, picking among them, and repeating a value."""

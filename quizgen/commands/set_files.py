@@ -6,6 +6,7 @@ from typing import Any
 
 from quizgen.files.keeping import WRITTEN, Keeper, digest
 from quizgen.files.spreadsheets import as_text, csv_bytes
+from quizgen.files.staging import as_bytes
 from quizgen.files.workbook_writer import blank_workbook
 from quizgen.renderer import pdf
 from quizgen.renderer.layouts import Layouts
@@ -41,8 +42,8 @@ def write_pages(keeper: Keeper, issued: IssuedSet, sheets: Sequence[tuple[Studen
         student, sheet = pair
         written = {}
         for kind, form, content in sheet_pages(issued, layouts, student, sheet, forms, kinds):
-            stage.write(name := f"{kind}s/{student.stem(sheet)}.{form}", content)
-            written[name] = digest(content)
+            stage.write(name := f"{kind}s/{student.stem(sheet)}.{form}", encoded := as_bytes(content))
+            written[name] = digest(encoded)
         return written
 
     printed = "pdf" in manifest.formats

@@ -1,10 +1,12 @@
 """A variant in words: each step's working, and the reason behind a mistake."""
 
 import re
+from typing import NamedTuple
 
 from quizgen.steps.mistakes import SUMMARIES
 from quizgen.steps.notation import equals, plain, symbol
-from quizgen.steps.writer import INDEX, Block, Writer
+from quizgen.steps.slots import INDEX
+from quizgen.steps.writer import Block, Writer
 
 from .part import Part
 from .problem import ROW_COUNT, Mistake, Node, Problem, per_problem
@@ -35,7 +37,6 @@ def _subscripts(problem: Problem, node: Node) -> dict[str, str]:
     return named | ({INDEX: indices.pop()} if len(indices) == 1 else {})
 
 
-@per_problem
 def _symbols(problem: Problem, node: Node) -> dict[str, str]:
     if not node.call:
         return (
@@ -55,7 +56,6 @@ def _shown_names(problem: Problem) -> frozenset[str]:
     return frozenset(problem.visible).union(*worked)
 
 
-@per_problem
 def _gathers_features(problem: Problem, node: Node) -> bool:
     """Whether a step only lists given columns for the library's trees, whose working names the columns themselves."""
     users = [own for own in problem.worked if node.name in own.needs]
@@ -71,42 +71,52 @@ def _gathers_features(problem: Problem, node: Node) -> bool:
     return bool(is_list) and shapes == {"Features"} and node.name not in problem.asked
 
 
-@per_problem
 def _stricter_parts(problem: Problem, node: Node) -> list[Part]:
     """Those that a step leads to, and that may ask for more digits than the problem does."""
     stricter = (part for part in problem.parts if part.relative or part.places > problem.places)
     return [part for part in stricter if node in problem.route(part.needs)]
 
 
+class _Setting(NamedTuple):
+    """What a step's working needs that is the same for every student."""
+
+    symbols: dict[str, str]
+    stricter_parts: list[Part]
+    gathers_features: bool
+
+
+@per_problem
+def _setting(problem: Problem, node: Node) -> _Setting:
+    return _Setting(_symbols(problem, node), _stricter_parts(problem, node), _gathers_features(problem, node))
+
+
 def working(variant: Variant, node: Node) -> list[Block]:
     """One step's formula, substitution and result in the student's numbers, after any note of the author's."""
     note = variant.problem.notes.get(node.name)
-    return [*([note.fill(variant.values).strip()] if note else []), *_calculation(variant, node)]
+    return [note.fill(variant.values).strip(), *_calculation(variant, node)] if note else _calculation(variant, node)
 
 
 def _calculation(variant: Variant, node: Node) -> list[Block]:
     problem, scope = variant.problem, variant.values
-    name, result, symbols = problem.symbols[node.name], scope[node.name], _symbols(problem, node)
-    places = max(
-        [problem.places, *(places_for(part, result) for part in _stricter_parts(problem, node) if is_numeric(result))]
-    )
+    name, result, places = problem.symbols[node.name], scope[node.name], problem.places
+    symbols, stricter_parts, gathers_features = _setting(problem, node)
+    if stricter_parts and is_numeric(result):
+        places = max(places, *(places_for(part, result) for part in stricter_parts))
     if node.call:
         arguments = node.call.arguments(scope)
         values = dict(zip(node.call.step.parameters, arguments))
-        writer = Writer(node.call.convention(scope), places, name, result, values, symbols)
-        writer.taken = [(problem.symbols[own], scope[own]) for own in _shown_names(problem)]
-        writer.row_name = problem.row_name
+        writer = Writer(node.call.convention(scope), places, name, result, values, symbols, (), problem.row_name)
+        writer.taken = lambda: [(problem.symbols[own], scope[own]) for own in _shown_names(problem)]
         try:
             node.call.step.show(writer, *arguments)
         except (*UNDEFINED, *MISUSE) as error:
             cause = f"cannot show the working: {describe(error)}"
             raise node.place.error(cause, "Check the step's arguments.") from None
         return writer.blocks
-    if type_of(result) is TREE or not node.show or _gathers_features(problem, node):
+    if gathers_features or not node.show or type_of(result) is TREE:
         return []
     values = {needed: scope[needed] for needed in node.needs}
-    writer = Writer(variant.convention, places, name, result, values, symbols)
-    writer.row_name = problem.row_name
+    writer = Writer(variant.convention, places, name, result, values, symbols, (), problem.row_name)
     node.show(writer)
     return writer.blocks
 

@@ -3,8 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Hashable
-from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
-from quizgen import __version__, limits
+from quizgen import limits
 from quizgen.errors import InputError, suggest
 from quizgen.files.images import Image
 from quizgen.files.text import decode, read_bytes
@@ -21,6 +20,7 @@ from quizgen.steps.writer import Equation, Table
 
 from . import markdown, markup
 from .axes import Panel
+from .compiling import TrustedEnvironment, compiled_layouts
 
 
 def read_layouts(folder: Path) -> dict[str, str]:
@@ -43,19 +43,8 @@ def _rendered_once(content: Hashable, macro: Callable[..., str]) -> str:
     return macro(content)
 
 
-class _CompiledLayouts(jinja2.FileSystemBytecodeCache):
-    """Compiling the layouts costs more than writing a small set, so Jinja keeps them in its own temporary folder."""
-
-    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-def _compiled_layouts() -> jinja2.BytecodeCache | None:
-    try:
-        return _CompiledLayouts(pattern=f"quizgen-{__version__}-{jinja2.__version__}-%s.cache")
-    except (OSError, RuntimeError):
-        return None
+# `question|shared(situation)` is the same, for what a student's worksheet and key both show.
+_rendered_for_sheet = lru_cache(maxsize=limits.PROBLEMS)(_rendered_once.__wrapped__)
 
 
 def _completed(name: str, source: str) -> str:
@@ -74,7 +63,7 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
     ours = jinja2.FileSystemLoader(LAYOUTS)
     own = {name: _completed(name, source) for name, source in overrides}
     loader = jinja2.ChoiceLoader([jinja2.DictLoader(own), ours, jinja2.PrefixLoader({"quizgen": ours})])
-    environment = (SandboxedEnvironment if overrides else jinja2.Environment)(
+    environment = (SandboxedEnvironment if overrides else TrustedEnvironment)(
         loader=loader,
         autoescape=jinja2.select_autoescape(("html", "svg", "xml")),
         undefined=jinja2.StrictUndefined,
@@ -82,14 +71,15 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        bytecode_cache=None if overrides else _compiled_layouts(),
+        bytecode_cache=None if overrides else compiled_layouts(),
     )
     environment.filters.update(
         once=_rendered_once,
+        shared=_rendered_for_sheet,
         html=markup.to_html,
-        inline=lambda text: markup.to_html(text, True),
-        mathml=lambda tex: Markup(markup.wrapping_mathml(tex)),
-        equation=lambda tex: Markup(markup.wrapping_mathml(tex, style=r"\displaystyle ")),
+        inline=markup.inline_html,
+        mathml=markup.formula_html,
+        equation=partial(markup.formula_html, style=r"\displaystyle "),
         tex_html=lambda text, inline=False: markup.to_html(text, inline, markup.delimited_tex),
         tex=lambda tex: Markup(markup.delimited_tex(tex)),
         markdown=markdown.to_markdown,

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from quizgen.engine.variant import Variant
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import ANSWER_FORMAT, Manifest, Sheet, Student
@@ -49,7 +51,7 @@ def sheet_view(
             "sheet": sheet.token,
         },
     )
-    return heading, [shown._replace(rounding="") if shown.rounding == usual else shown for shown in questions]
+    return heading, [replace(shown, rounding="") if shown.rounding == usual else shown for shown in questions]
 
 
 def sheet_pages(

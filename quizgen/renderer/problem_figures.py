@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 from typing import Any
 
 from quizgen.engine.specs import FigureSpec
@@ -30,11 +31,16 @@ def problem_figures(variant: Variant, solved: bool) -> list[Figure]:
 
 
 def _label(variant: Variant, name: str) -> str:
-    """A column's heading, or else its symbol, as text with nothing left to typeset."""
+    """A column's heading, or else its symbol."""
+    problem = variant.problem
+    return _as_text(problem.table[name].fill(variant.values) if name in problem.table else f"${problem.symbols[name]}$")
+
+
+@lru_cache(maxsize=1024)
+def _as_text(heading: str) -> str:
+    """With nothing left to typeset."""
     from .plain_math import plain_math
 
-    problem = variant.problem
-    heading = problem.table[name].fill(variant.values) if name in problem.table else f"${problem.symbols[name]}$"
     text = re.sub(
         r"<sub>(\d+)</sub>", lambda own: own[1].translate(SUBSCRIPTS), str(to_html(heading, True, plain_math))
     )

@@ -6,6 +6,8 @@ A Question holds no key and no way to reach one, so a worksheet's layout cannot 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import msgspec
+
 from quizgen.boosting.exact import Q
 from quizgen.engine.explanation import steps_by_part, working
 from quizgen.engine.problem import Node
@@ -50,7 +52,7 @@ class Ask(NamedTuple):
     row_name: str  # what one line of the table is
 
 
-class Question(NamedTuple):
+class Question(msgspec.Struct, frozen=True, eq=False):
     number: int
     title: str
     points: str

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import MISSING, Numbers, Q, Vector, round_to, rows
+from quizgen.boosting.exact import MISSING, Missing, Numbers, Q, Vector, round_to, rows
 from quizgen.boosting.rules import Rule
 
 # A real TeX command, which marks where a long formula may wrap on a narrow page.
 BREAK = r"\allowbreak "
 _SHORT_DECIMAL = 10**6
 _SHORT_FRACTION = 1000
+_WORDS = {bool, str, Missing}  # the types of value that are shown as words
 
 _GREEK = re.compile(
     "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|phi|chi|psi|omega"
@@ -32,7 +33,12 @@ _OPERATOR_BEFORE = re.compile(r"([-+−×·*/]|\\cdot|\\times|\\div|\\pm|\d)\s*$
 
 def decimal(value: Q, places: int, pad: bool = False) -> str:
     """Rounded half away from zero, with no -0, and no trailing zeros unless `pad`."""
-    rounded = round_to(value, places)
+    return _decimal(value.numerator, value.denominator, places, pad)
+
+
+@lru_cache(maxsize=65536)  # by a fraction's two parts, which hash several times faster than the fraction
+def _decimal(top: int, bottom: int, places: int, pad: bool) -> str:
+    rounded = round_to(Q(top, bottom), places)
     if rounded.denominator == 1 and not (pad and places):
         return str(rounded.numerator)
     whole, part = divmod(abs(rounded.numerator) * 10**places // rounded.denominator, 10**places)
@@ -50,14 +56,13 @@ def is_short(value: Q) -> bool:
     return is_decimal(value) or (bottom <= 12 and top < 1000) or max(top, bottom) < 100
 
 
-@lru_cache(maxsize=65536)
 def exact(value: Q, tex: bool = True) -> str:
     """A decimal where one ends, and a fraction otherwise."""
     top, bottom = value.numerator, value.denominator
     if bottom == 1:
         return str(top)
-    if 10**15 % bottom == 0 and (bottom > _SHORT_FRACTION or is_decimal(value)):
-        return decimal(value, 15)
+    if _SHORT_DECIMAL % bottom == 0 or (bottom > _SHORT_FRACTION and 10**15 % bottom == 0):
+        return _decimal(top, bottom, 15, False)
     return rf"{'-' if top < 0 else ''}\frac{{{abs(top)}}}{{{bottom}}}" if tex else f"{top}/{bottom}"
 
 
@@ -111,17 +116,13 @@ def plain(value: Numbers, places: int) -> str:
 
 def equals(value: Numbers, places: int) -> str:
     """The end of an equation: "= 1.5", "= 17/6 ≈ 2.83" or "≈ 0.69"."""
-    return _equals(tuple(rows(value)), shape_of(value), places)
-
-
-@lru_cache(maxsize=16384)
-def _equals(items: tuple[Q, ...], shape: tuple[int, ...], places: int) -> str:
-    if any(isinstance(item, bool | str) or item is MISSING for item in items):
+    items, shape, scale = rows(value), shape_of(value), 10**places
+    if not _WORDS.isdisjoint(map(type, items)):
         return "= " + arranged([given(item) for item in items], shape)
-    scale = 10**places
-    if all(scale % item.denominator == 0 for item in items):
-        return "= " + arranged([decimal(item, places) for item in items], shape)
-    decimals = [decimal(item, places, pad=scale % item.denominator != 0) for item in items]
+    cut = [scale % item.denominator != 0 for item in items]
+    decimals = [_decimal(item.numerator, item.denominator, places, pad) for item, pad in zip(items, cut)]
+    if not any(cut):
+        return "= " + arranged(decimals, shape)
     rounded = r"\approx " + arranged(decimals, shape)
     if all(map(is_short, items)):
         return f"= {arranged([exact(item) for item in items], shape)} {BREAK}{rounded}"
@@ -131,11 +132,9 @@ def _equals(items: tuple[Q, ...], shape: tuple[int, ...], places: int) -> str:
 def given(value: Any, tex: bool = True, role: str = "plain", places: int = 4) -> str:
     """A value in a problem's text: exact, since students work from it, unless it came from a log or a root."""
     if isinstance(value, Vector):
-        return arranged([given(item, tex, places=places) for item in rows(value)], value.shape, tex)
-    if value is MISSING:
-        return given("missing", tex)
-    if isinstance(value, bool | str):
-        text = ("yes" if value else "no") if isinstance(value, bool) else value
+        return arranged([given(item, tex, "plain", places) for item in rows(value)], value.shape, tex)
+    if type(value) in _WORDS:
+        text = "missing" if value is MISSING else ("yes" if value else "no") if isinstance(value, bool) else value
         return rf"\text{{{tex_text(text)}}}" if tex else text
     if value.denominator > 10**15:
         return (r"{\approx}" if tex else "≈") + decimal(value, places, pad=True)
@@ -160,9 +159,14 @@ class RowName(NamedTuple):
 
     def numbers(self, chosen: Vector) -> str:
         """Those that a mask picks, as the table numbers them: "rows 1 and 3"."""
-        numbers = [str(row) for row, taken in enumerate(chosen, 1) if taken]
-        noun = literal_markdown(self[len(numbers) > 1].lower())
+        numbers = [str(row) for row, taken in enumerate(chosen.tolist(), 1) if taken]
+        noun = _noun(self[len(numbers) > 1])
         return f"{noun} {in_words(numbers)}" if numbers else f"no {noun}"
+
+
+@lru_cache(maxsize=64)
+def _noun(name: str) -> str:
+    return literal_markdown(name.lower())
 
 
 def literal_markdown(text: str) -> str:
@@ -201,6 +205,7 @@ def symbol(name: str) -> str:
     return f"{letter}_{{{','.join(below)}}}" if below else letter
 
 
+@lru_cache(maxsize=1024)
 def subscripted(tex: str, index: str | int) -> str:
     """The symbol of one component: r_i, or F with "new, i" below."""
     if match := re.fullmatch(r"([^_ ]+)_(?:\{(.*)\}|(\w))", tex):

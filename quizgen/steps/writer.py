@@ -1,11 +1,5 @@
-"""Writes a step's working: formula, substitution and result, all from one pattern.
+"""Writes a step's working: formula, substitution and result, all from one pattern (see slots.py)."""
 
-A pattern is TeX with slots. `<r>` is a value, taken row by row when the result is a vector; `<r!>` is a whole
-vector, `<r#0>` one component, and `[[ ... ]]` a sum over the rows. `[[m: ... ]]` is a sum with the index m, and
-`[[\\text{wrong}: ... ]]` a sum over only the rows that the word describes, which `derive` is given as `only`.
-"""
-
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -14,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.boosting.exact import ZERO, Missing, Numbers, Q, Vector, rows
+from quizgen.boosting.exact import Missing, Numbers, Q, Vector, rows
 from quizgen.boosting.rules import Rule, Split
 
 from .convention import Convention
@@ -31,18 +25,12 @@ from .notation import (
     is_short,
     listed,
     literal_markdown,
-    role_between,
     rule_words,
-    subscripted,
-    symbol,
 )
+from .slots import in_numbers, in_symbols
 
-INDEX = "#"  # among the symbols, the letter that sums run over; and "u#0" is the subscript of that component of u
+_ROWS = RowName()
 _NESTED_BELOW = 13  # a fraction inside a fraction is legible only if its parts are small
-_TOKEN = re.compile(r"<(\w+)(!|#-?\d+)?>|\[\[(.*?)\]\]")
-_RANGE = re.compile(r"(?:(\w)|(\\text\{[^{}]*\})): ")
-_WORD = re.compile(r"(?<![{,])\\text|(?<!_)\{\\text")
-_DOT_BEFORE_LETTER = re.compile(r"\\cdot (?=[A-Za-z(]|\\(?!frac))")
 
 
 class Equation(NamedTuple):
@@ -60,64 +48,7 @@ class Table(NamedTuple):
 Block = str | Equation | Table  # a string is a paragraph of Markdown with TeX
 
 
-class _Slot(NamedTuple):
-    name: str
-    mode: str  # "", "!", "#i", or "sum" with the summand's pattern as the name
-    role: str
-    letter: str = ""  # of a sum, where it is not the usual one
-    which: str = ""  # of a sum over only some rows: the word for them
-
-
-@lru_cache(maxsize=2048)
-def _parse(pattern: str) -> tuple[str | _Slot, ...]:
-    pieces: list[str | _Slot] = []
-    position = 0
-    for match in _TOKEN.finditer(pattern):
-        before, after = pattern[: match.start()], pattern[match.end() :]
-        role = role_between(before, after)
-        if match[3] is None:
-            slot = _Slot(match[1], match[2] or "", role)
-        else:
-            alone = role == "plain" and before[-1:] in ("", "{", "(") and after[:1] in ("", "}", ")")
-            role = "plain" if alone else "base" if role == "base" else "operand"
-            if over := _RANGE.match(match[3]):
-                slot = _Slot(match[3][over.end() :], "sum", role, over[1] or "", over[2] or "")
-            else:
-                slot = _Slot(match[3], "sum", role)
-        pieces += [pattern[position : match.start()], slot]
-        position = match.end()
-    return tuple(piece for piece in (*pieces, pattern[position:]) if piece)
-
-
-@lru_cache(maxsize=2048)
-def _formula(
-    pattern: str, symbols: tuple[tuple[str, str], ...], vectors: frozenset[str], group: str = "", summed_on: str = ""
-) -> str:
-    """`group` is the symbol for the rows that sums run over, where those are not all the rows."""
-    known, written = dict(symbols), []
-    for piece in _parse(pattern):
-        if isinstance(piece, str):
-            written.append(piece)
-        elif piece.mode == "sum":
-            letter = piece.letter or known.get(INDEX, "i")
-            below = rf"{{{letter} \in {group}}}" if group else letter
-            below = rf"{{{piece.which} \, {letter}}}" if piece.which else below
-            whole = rf"\sum_{below} {_formula(piece.name, symbols, vectors, group, letter)}"
-            written.append(rf"\left({whole}\right)" if piece.role == "base" else whole)
-        else:
-            tex = known.get(piece.name) or symbol(piece.name)
-            if piece.mode.startswith("#"):
-                index = int(piece.mode[1:])
-                position = index + 1 if index >= 0 else f"n{index + 1 or ''}"
-                tex = subscripted(tex, known.get(piece.name + piece.mode, position))
-            elif summed_on and not piece.mode and piece.name in vectors:
-                tex = subscripted(tex, summed_on)
-            written.append(f"{bracketed(tex, piece.role)} ")
-    formula = "".join(written)
-    # Letters are multiplied side by side, but words need the dot.
-    return formula if _WORD.search(formula) else _DOT_BEFORE_LETTER.sub("", formula)
-
-
+@lru_cache(maxsize=4096)
 def _letters(tex: str) -> str:
     """A symbol apart from how it is typed, so that F_0 and F_{0} are one."""
     return tex.replace("{", "").replace("}", "").replace(" ", "")
@@ -134,6 +65,18 @@ def _magnitude(value: Q) -> int:
     return len(str(top // bottom)) if top >= bottom else 1 - len(str(bottom // top)) if top else 0
 
 
+@lru_cache(maxsize=65536)
+def _in_full(top: int, bottom: int, role: str, fractions_below: float) -> str:
+    """A number of a substitution, or nothing if it must be rounded."""
+    value = Q(top, bottom)
+    fits = is_decimal(value) or (is_short(value) and max(abs(top), bottom) < fractions_below)
+    return bracketed(exact(value), role) if fits else ""
+
+
+def _vectors(values: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple([key for key, value in values.items() if isinstance(value, Vector)])
+
+
 class Writer:
     """Collects the working of one step, whose arguments and result are known."""
 
@@ -146,12 +89,12 @@ class Writer:
         values: Mapping[str, Any],
         symbols: Mapping[str, str],
         features: Sequence[str] = (),
+        row_name: RowName = _ROWS,
     ) -> None:
         self.c, self.places, self.name, self.result = convention, places, name, result
-        self.values, self.symbols, self.features = values, symbols, features
+        self.values, self.symbols, self.features, self.row_name = values, symbols, features, row_name
         self.blocks: list[Block] = []
-        self.taken: Sequence[tuple[str, Any]] = ()  # each symbol that the problem shows, with its value
-        self.row_name = RowName()
+        self.taken: Callable[[], list[tuple[str, Any]]] = list  # each symbol that the problem shows, with its value
         self._group = ""
         self._rounded = False
         self._fractions_below = inf  # a fraction with a larger part is written as a decimal
@@ -159,10 +102,8 @@ class Writer:
 
     def number(self, value: Q, role: str = "plain") -> str:
         """A number inside a substitution, with enough digits to keep the printed working true to its result."""
-        if is_decimal(value) or (
-            is_short(value) and max(abs(value.numerator), value.denominator) < self._fractions_below
-        ):
-            return bracketed(exact(value), role)
+        if tex := _in_full(value.numerator, value.denominator, role, self._fractions_below):
+            return tex
         self._rounded = True
         return bracketed(decimal(value, max(self.places + 2, self._digits - _magnitude(value))), role)
 
@@ -204,10 +145,11 @@ class Writer:
 
     def define(self, slot: str, value: Numbers, *usual: str) -> str:
         """Add a value of the working's own, under the first usual symbol that has no other meaning in the problem."""
+        taken = self.taken()
         free = (
             tex
             for tex in usual
-            if all(set(rows(own)) == set(rows(value)) for other, own in self.taken if _letters(other) == _letters(tex))
+            if all(set(rows(own)) == set(rows(value)) for other, own in taken if _letters(other) == _letters(tex))
         )
         tex = next(free, f"{{{usual[0]}'}}")
         self.symbols, self.values = {**self.symbols, slot: tex}, {**self.values, slot: value}
@@ -250,12 +192,12 @@ class Writer:
         spare = 0 if result is None else 2  # a value on the way to the step's result keeps more digits
         result = self.result if result is None else result
         values = {**self.values, **extra} if extra else self.values
-        vectors = frozenset([key for key, value in values.items() if isinstance(value, Vector)])
-        formula = _formula(pattern, tuple(self.symbols.items()), vectors, self._group)
-        size = _magnitude(max((abs(item) for item in rows(result) if isinstance(item, Q)), default=ZERO))
+        vectors = _vectors(values)
+        formula = in_symbols(pattern, tuple(self.symbols.items()), vectors, self._group)
+        size = max([_magnitude(item) for item in rows(result) if isinstance(item, Q) and item], default=0)
         self._digits = size + self.places + 1
         substitution = self._in_one_form(
-            lambda: self._substitute(filled, values, None) if filled else self._by_component(pattern, values, result),
+            lambda: self._whole(filled, values) if filled else self._by_component(pattern, values, vectors, result),
             _NESTED_BELOW if r"\frac{<" in (filled or pattern) or r"\frac{[" in pattern else inf,
         )
         end = equals(result, max(self.places + spare, 1 - size))
@@ -270,50 +212,22 @@ class Writer:
                 end = sign + rounded if sign else r"\approx" + end[1:]
         self.blocks.append(Equation(f" {BREAK}".join([*links, end])))
 
-    def _by_component(self, pattern: str, values: Mapping[str, Any], result: Numbers) -> str:
-        vectors = [key for key, value in values.items() if isinstance(value, Vector)]
+    def _by_component(self, pattern: str, values: Mapping[str, Any], vectors: Sequence[str], result: Numbers) -> str:
         if isinstance(result, Vector) and result.ndim > 1:
             used = [key for key in vectors if f"<{key}>" in pattern]
             entries = {**values, **{key: np.broadcast_to(values[key], result.shape).ravel() for key in used}}
-            return arranged([self._substitute(pattern, entries, at) for at in range(result.size)], result.shape)
+            return arranged(in_numbers(pattern, entries, self.number, range(result.size)), result.shape)
         if isinstance(result, Vector) and vectors and "!>" not in pattern:
-            return listed([self._substitute(pattern, values, row) for row in range(len(result))])
-        return self._substitute(pattern, values, None)
+            return listed(in_numbers(pattern, values, self.number, range(len(result))))
+        return self._whole(pattern, values)
+
+    def _whole(self, pattern: str, values: Mapping[str, Any]) -> str:
+        return in_numbers(pattern, values, self.number)[0]
 
     def formula(self, pattern: str) -> str:
         """A pattern in symbols, for a sentence."""
-        vectors = frozenset([key for key, value in self.values.items() if isinstance(value, Vector)])
-        return _formula(pattern, tuple(self.symbols.items()), vectors).strip()
+        return in_symbols(pattern, tuple(self.symbols.items()), _vectors(self.values)).strip()
 
     def substitution(self, pattern: str, **extra: Numbers) -> str:
         """A pattern in numbers, for a sentence."""
-        return self._substitute(pattern, {**self.values, **extra}, None)
-
-    def _substitute(self, pattern: str, values: Mapping[str, Any], row: int | None) -> str:
-        written = []
-        for piece in _parse(pattern):
-            if not isinstance(piece, _Slot):
-                written.append(str(piece))
-            elif piece.mode == "sum":
-                written.append(self._sum(piece, values))
-            else:
-                value = values[piece.name]
-                if not isinstance(value, Vector):
-                    written.append(self.number(value, piece.role))
-                elif piece.mode.startswith("#"):
-                    written.append(self.number(value[int(piece.mode[1:])], piece.role))
-                elif piece.mode or row is None:
-                    written.append(listed([self.number(item) for item in value]))
-                else:
-                    written.append(self.number(value[row % len(value)], piece.role))
-        return "".join(written)
-
-    def _sum(self, slot: _Slot, values: Mapping[str, Any]) -> str:
-        length = max(
-            (len(rows(values[piece.name])) for piece in _parse(slot.name) if isinstance(piece, _Slot)), default=1
-        )
-        taken = [row for row in range(length) if not slot.which or values["only"][row]]
-        terms = [self._substitute(slot.name, values, row) for row in taken] or ["0"]
-        joined = f" {BREAK}+ ".join([terms[0], *[bracketed(term, "operand") for term in terms[1:]]])
-        lone = len(terms) == 1 and slot.role == "operand" and re.fullmatch(r"[\d.]+", joined)
-        return joined if slot.role == "plain" or lone else f"({joined})"
+        return self._whole(pattern, {**self.values, **extra})
