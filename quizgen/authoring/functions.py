@@ -83,7 +83,7 @@ def _extreme(pick: Callable[..., Q]) -> Callable[..., Q]:
 
 # Each entry is the function, how it is written, and what it gives.
 HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
-    "abs": (abs, "abs(v)", "absolute values"),
+    "abs": (lambda v: abs(v), "abs(v)", "absolute values"),  # the signature of a built-in is slow to read
     "sign": (exact.sign, "sign(v)", "-1, 0 or 1"),
     "sqrt": (exact.sqrt, "sqrt(v)", "square roots"),
     "exp": (exact.exp, "exp(v)", "powers of e"),

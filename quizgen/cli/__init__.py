@@ -22,6 +22,10 @@ def main() -> None:
     from . import authoring, classes, publishing, scanning, serving, term  # noqa: F401 (each adds its commands)
     from .app import app
 
+    # Typer reads the options of every command before it runs one.
+    names = [own.name or getattr(own.callback, "__name__", "") for own in app.registered_commands]
+    if named := [own for own, name in zip(app.registered_commands, names) if sys.argv[1:2] == [name]]:
+        app.registered_commands = named
     try:
         app(prog_name="quizgen")
     except InputError as error:

@@ -5,6 +5,7 @@ templates/scripts/reader.js does the same in the browser; tests/typed_answers.ts
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from quizgen import limits
 from quizgen.boosting import exact
@@ -31,12 +32,11 @@ def _number_pattern(point: str, group: str) -> str:
     return rf"(?:(?:{grouped}|{indian}|\d+)(?:{point}(?:{decimals})?)?|{point}(?:{decimals}))(?:e[-+]?\d+)?"
 
 
-_TOKENS = {
-    point[-1]: re.compile(
-        rf"\s*(?:(\d+) +(\d+)/(\d+)(?![\d.,^])|({_number_pattern(point, group)})|(ln|log|exp|sqrt|\S))"
-    )
-    for point, group in ((r"\.", ","), (",", r"\."))
-}
+@cache
+def _tokens(point: str) -> re.Pattern[str]:
+    """For a decimal point or a decimal comma."""
+    number = _number_pattern(*((r"\.", ",") if point == "." else (",", r"\.")))
+    return re.compile(rf"\s*(?:(\d+) +(\d+)/(\d+)(?![\d.,^])|({number})|(ln|log|exp|sqrt|\S))")
 
 
 def values(text: str, points: str = ".,") -> list[Q]:
@@ -70,7 +70,7 @@ class _Parser:
     def __init__(self, text: str, point: str) -> None:
         self.tokens: list[Q | str] = []
         self.depth = 0
-        for whole, top, bottom, number, other in _TOKENS[point].findall(text):
+        for whole, top, bottom, number, other in _tokens(point).findall(text):
             if number:
                 digits, _, exponent = re.sub(rf"[^\de+{point}-]", "", number).replace(point, ".").partition("e")
                 if abs(int(exponent or 0)) > limits.ANSWER_DIGITS:

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 ERROR_CELL = re.compile(r"(?i)#[\w/]+[!?]|#n/?[av]|err:\d+")  # what a spreadsheet shows for a formula that fails
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+(?![⁰¹²³⁴⁵⁶⁷⁸⁹]*[⁄/][₀-₉])")
-_FRACTIONS = re.compile("([0-9]*) ?([¼-¾⅐-⅞]|[⁰¹²³⁴⁵⁶⁷⁸⁹]+[⁄/][₀-₉]+)")
+# A pattern that is left as text is compiled on first use, which spares the commands that read no answers.
+_SUPERSCRIPTS = "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+(?![⁰¹²³⁴⁵⁶⁷⁸⁹]*[⁄/][₀-₉])"
+_FRACTIONS = "([0-9]*) ?([¼-¾⅐-⅞]|[⁰¹²³⁴⁵⁶⁷⁸⁹]+[⁄/][₀-₉]+)"
 _SIGNS = {
     "-": "−‐‑‒–—―﹣➖",
     "*": "×·⋅∙∗✕",
@@ -23,23 +24,20 @@ _SIGNS = {
 }
 _TRANSLATION = str.maketrans({letter: plain for plain, letters in _SIGNS.items() for letter in letters})
 _TEX = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\\(?:begin|end)\{\w+\}|\\(?:left|right|displaystyle|allowbreak|boxed|text|mathrm|[()\[\]!])", ""),
-        (r"\\\\|&", ";"),
-        (r"\\[dt]?frac *(\d) *(\d)", r"\\frac{\1}{\2}"),
-        (r"(?<![\d.])(\d+) *\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1 \2/\3"),
-        (r"\\(?:cdot|times)", "*"),
-        (r"\\div", "/"),
-        (r"\\(?:approx|simeq|sim)", "="),
-        (r"\\[,;: ]", " "),
-        (r"\{,\}", ","),
-    )
+    (r"\\(?:begin|end)\{\w+\}|\\(?:left|right|displaystyle|allowbreak|boxed|text|mathrm|[()\[\]!])", ""),
+    (r"\\\\|&", ";"),
+    (r"\\[dt]?frac *(\d) *(\d)", r"\\frac{\1}{\2}"),
+    (r"(?<![\d.])(\d+) *\\[dt]?frac\{(\d+)\}\{(\d+)\}", r"\1 \2/\3"),
+    (r"\\(?:cdot|times)", "*"),
+    (r"\\div", "/"),
+    (r"\\(?:approx|simeq|sim)", "="),
+    (r"\\[,;: ]", " "),
+    (r"\{,\}", ","),
 ]
 _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
-_FRAC = re.compile(rf"\\[dt]?frac *{_BRACED} *{_BRACED}")
+_FRAC = rf"\\[dt]?frac *{_BRACED} *{_BRACED}"
 _LOG_BASE = re.compile(r"log(?:_(\d+)|(\d+)(?=\(| +\d))")
-_WORDS = re.compile(
+_WORDS = (
     r"^(?:(?:the |my )?(?:final )?answer(?: is)?|it is|it's)\b:?|\b(?:about|approximately|approx|roughly)\b\.?"
     r"|\b(?:dollars?|euros?|pounds?|usd|eur|gbp|units?|rounds?|trees?|splits?|rows?|leaf|leaves)\.?$|^round\b(?= \d+$)"
     r"|\(?\b(?:to )?\d ?d\.?p\.?\)?$"
@@ -49,7 +47,7 @@ _MONTHS = (
     "|set|oct|okt|ott|out|nov|dec|déc|dez|dic"
 )
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
-_DATE = re.compile(
+_DATE = (
     rf"(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|{_DAY}([-/.]){_DAY}\2(?:19|20)\d\d"
     rf"|{_DAY}([/.]){_DAY}\3\d\d)(?:[ t]\d\d?:\d\d.*)?"
     rf"|\d\d?[-/. ]+(?:{_MONTHS})[^\W\d]*\.?(?:[-/ ]\d+)?|(?:{_MONTHS})[^\W\d]*[-/. ]+\d+(?:,? \d+)?"
@@ -62,9 +60,10 @@ def plain_characters(text: str) -> str:
     if text.isascii():
         return text
     text = re.sub("(?i)(?<=log)[₀-₉]+", r"_(\g<0>)", text)
-    text = _FRACTIONS.sub(
+    text = re.sub(
+        _FRACTIONS,
         lambda match: f"{match[1]} {match[2]}" if match[1] else f" ({match[2]})",
-        _SUPERSCRIPTS.sub(r"^(\g<0>)", text),
+        re.sub(_SUPERSCRIPTS, r"^(\g<0>)", text),
     )
     return re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
 
@@ -78,14 +77,14 @@ def normalise(text: str) -> str:
     text = re.sub(" {2,}", " ", plain_characters(text).lower())
     if "\\" in text or "{,}" in text:
         for pattern, replacement in _TEX:
-            text = pattern.sub(replacement, text)
+            text = re.sub(pattern, replacement, text)
         for _ in range(3):
-            text = _FRAC.sub(r"((\1)/(\2))", text)
+            text = re.sub(_FRAC, r"((\1)/(\2))", text)
         text = text.replace("\\", "")
     text = _LOG_BASE.sub(lambda base: f"log_({base[1] or base[2]})", plain_signs(text))
-    return re.sub(r"(?<!\.)\.$|\.\.\.$", "", _WORDS.sub("", text).strip()).strip()
+    return re.sub(r"(?<!\.)\.$|\.\.\.$", "", re.sub(_WORDS, "", text).strip()).strip()
 
 
 def is_date(normalised: str) -> bool:
     """Whether this is what a spreadsheet makes of a fraction such as 1/2."""
-    return bool(_DATE.fullmatch(normalised))
+    return bool(re.fullmatch(_DATE, normalised))
