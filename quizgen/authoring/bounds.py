@@ -6,7 +6,7 @@ import numpy as np
 
 from quizgen import limits
 from quizgen.boosting.exact import OutOfDomain, Q, Undefined, Vector, rows, shaped_like
-from quizgen.engine.values import CATEGORY, CONDITION, GAP, NOTHING, NUMBER, type_of
+from quizgen.engine.values import CATEGORY, CONDITION, GAP, NOTHING, NUMBER, NUMBERS, type_of
 
 LARGEST = 10**limits.NUMBER_DIGITS
 _SMALLEST = -LARGEST
@@ -18,7 +18,7 @@ class TooLarge(OutOfDomain):
 
 def bounded(value: Any) -> Any:
     """The value as one of the kinds that a template may hold, and within the limits."""
-    if isinstance(value, Q):
+    if type(value) is Q:
         if _SMALLEST < value.numerator < LARGEST and value.denominator < LARGEST:
             return value
         raise TooLarge(f"a number has over {limits.NUMBER_DIGITS} digits")
@@ -26,11 +26,13 @@ def bounded(value: Any) -> Any:
         if not 0 < len(value) <= limits.VECTOR_LENGTH:
             raise bad_length(len(value))
         for item in value.tolist() if value.ndim == 1 else _entries(value):
-            if isinstance(item, Q):
+            if type(item) is Q:
                 if not (_SMALLEST < item.numerator < LARGEST and item.denominator < LARGEST):
                     bounded(item)
-            elif type_of(item) is not NUMBER:
+            elif type(item) not in NUMBERS:
                 return value if value.dtype == bool else shaped_like(value, map(as_cell, rows(value)))
+        return value
+    if type(value) in NUMBERS:
         return value
     if isinstance(value, bool | np.bool_):
         return bool(value)
@@ -59,7 +61,7 @@ def bad_length(length: int) -> Exception:
 
 
 def whole(value: Any, what: str = "this") -> int:
-    if type_of(value) is not NUMBER or value.denominator != 1:
+    if type(value) not in NUMBERS or value.denominator != 1:
         raise ValueError(f"{what} must be a whole number")
     return value.numerator
 
@@ -75,10 +77,11 @@ def length_of(size: Any) -> int:
 
 def as_cell(value: Any) -> Any:
     """A component of a vector. A condition counts as 1 or 0."""
-    value = bounded(value)
+    if type(value := bounded(value)) in NUMBERS:
+        return value
     if type_of(value) is CONDITION:
         return Q(int(value))
-    if type_of(value) not in (NUMBER, CATEGORY, GAP):
+    if type_of(value) not in (CATEGORY, GAP):
         raise OutOfDomain("a vector holds only numbers, texts and missing values, and a matrix only vectors")
     return value
 

@@ -144,6 +144,8 @@ def compile_arguments(trees: list[ast.expr], known: Collection[str], place: Plac
 
 def compile_convention(settings: dict[str, ast.expr], known: Collection[str], place: Place) -> Expression:
     """An expression for the convention that a step uses."""
+    if not settings:
+        return Expression(convention_in, frozenset(), random=False)
     compiler = _Compiler(ast.Tuple(list(settings.values()), ast.Load()), known, place, may_draw=False)
     return compiler.finish(compiler.convention(settings))
 
@@ -182,7 +184,8 @@ class _Compiler:
         return ast.Subscript(ast.Name("scope", ast.Load()), ast.Constant(name), ast.Load())
 
     def argument(self, node: ast.expr) -> ast.expr:
-        return self.visit(node) if isinstance(node, ast.Name) else self.call(functions.bounded, self.visit(node))
+        value = self.visit(node)
+        return value if isinstance(node, ast.Name | ast.Constant) else self.call(functions.bounded, value)
 
     def convention(self, settings: dict[str, ast.expr]) -> ast.expr:
         pairs: list[ast.expr] = [

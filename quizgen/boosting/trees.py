@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
+from .batch import NeedsExact
 from .exact import NOISE, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, rows, spread, total, vector, writing
 from .rough import plain
 from .rules import Group, Rule, Split, are_numbers, category_rules, has_categories, missing_rules
@@ -25,6 +26,7 @@ class Branch(NamedTuple):
 Tree: TypeAlias = Branch | Q
 Path: TypeAlias = tuple[tuple[int, Split, bool], ...]  # (feature, threshold, went left) from the root
 AnyCut = TypeVar("AnyCut")
+_LONG = 10**15
 
 
 class Cut(NamedTuple):
@@ -58,6 +60,28 @@ class Growth(NamedTuple):
             return (children - both * both / (left_weight + right_weight + penalty)) * self.gain_factor
         gap = left * right_weight - right * left_weight  # the same, in fewer operations
         return gap * gap * self.gain_factor / (left_weight * right_weight * (left_weight + right_weight))
+
+    def best(self, candidates: list[Cut]) -> list[Cut]:
+        """The cuts that share the highest gain."""
+        contenders = self._contenders(candidates)
+        return contenders if len(contenders) == 1 < len(candidates) else best_cuts(contenders, self.gain)
+
+    def _contenders(self, candidates: list[Cut]) -> list[Cut]:
+        """Gains are slow to work out from long fractions, so floats first rule out the cuts that are well behind."""
+        if len(candidates) < 3 or type(first := candidates[0].left_sum) is not Q or first.denominator < _LONG:
+            return candidates
+        try:
+            growth = self._replace(penalty=float(self.penalty), gain_factor=float(self.gain_factor))  # type: ignore[arg-type]
+            rough = [Cut(0, 0, *map(float, cut[2:])) for cut in candidates]  # type: ignore[arg-type]
+            if (lightest := min(min(cut.left_weight, cut.right_weight) for cut in rough)) < 1e-30 or self.penalty < 0:
+                return candidates
+            gains = list(map(growth.gain, rough))
+            # No term of a gain is larger than this, and floats get each to 15 digits.
+            largest = max(abs(cut.left_sum) + abs(cut.right_sum) for cut in rough) ** 2 / lightest
+        except (OverflowError, NeedsExact):
+            return candidates
+        floor = max(gains) - 1e-9 * largest - 1e-20
+        return [cut for cut, gain in zip(candidates, gains) if not gain < floor]
 
     def allows(self, cut: Cut) -> bool:
         return cut.left_weight >= self.min_weight and cut.right_weight >= self.min_weight
@@ -171,7 +195,7 @@ def grow(
             candidates = cuts(table[:, members], targets[members], row_weights[members], growth.penalty)
             candidates = weighty(candidates, growth.penalty)
             allowed = [cut for cut in candidates if growth.allows(cut)]
-            best = best_cuts(allowed, growth.gain) if allowed else []
+            best = growth.best(allowed) if allowed else []
             gain = growth.gain(best[0]) if best else ZERO
             searches = [Search(path, candidates, best, kept=False)]
             if gain > NOISE and (growth.prune_after or growth.pays(gain)):

@@ -26,6 +26,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def per_problem(function: Function) -> Function:
     """Cache a function of a problem and hashable arguments. The problem owns the cache, so both go together."""
 
+    if "." in function.__qualname__:  # a method becomes its cache, which spares a call on every use
+        return cast(Function, cached_property(lambda problem: lru_cache(maxsize=8192)(partial(function, problem))))
+
     @wraps(function)
     def cached(problem: "Problem", *arguments: Any) -> Any:
         if (own := problem.caches.get(function)) is None:
@@ -72,11 +75,18 @@ class Node:
 
 def work(nodes: Iterable[Node], replaced: Mapping[str, Run], scope: Scope) -> Scope:
     """Work some steps in a scope. One that is undefined has no value, and nor has anything that follows from it."""
+    undefined: list[str] = []
     for node in nodes:
-        try:
-            scope[node.name] = (replaced.get(node.name) or node.run)(scope)
-        except UNDEFINED:
-            scope.pop(node.name, None)
+        name = node.name
+        # A library step reads all its arguments, so it need not be tried without one.
+        if not (undefined and node.call and name not in replaced and not node.needs.isdisjoint(undefined)):
+            try:
+                scope[name] = (replaced.get(name) or node.run)(scope)
+                continue
+            except UNDEFINED:
+                pass
+        scope.pop(name, None)
+        undefined.append(name)
     return scope
 
 

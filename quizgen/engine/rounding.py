@@ -6,17 +6,18 @@ of the effects on an answer add up to its room, on top of the usual half unit. E
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import ZERO, Numbers, Q, round_to, rows, using_pen
+from quizgen.boosting.exact import PEN, ZERO, Numbers, Q, round_to, rows
 from quizgen.boosting.rough import Rough, plain
 from quizgen.steps.sentences import tolerance
 
 from .part import Part
 from .problem import Node
 from .scope import UNDEFINED, Run, Scope
-from .values import is_numeric, numbers_in, type_of
+from .values import is_numeric, type_of
 
 Pen = Callable[[Q], Q]  # what a student writes down for a number
 _SPARE_PLACES = 4  # to which the room is worked out, beyond the answer's own
@@ -35,9 +36,13 @@ class Range(NamedTuple):
 
     def admits(self, value: Q, places: int) -> bool:
         """Whether a value is inside, typed either exactly or rounded."""
-        if (beyond := abs(value - self.centre) - self.margin) > tolerance(places):
-            return False
-        return beyond <= 0 or self.holds(round_to(value, places))
+        if (gap := abs(value - self.centre)) <= self.margin:
+            return True
+        return (
+            10**places % value.denominator != 0
+            and gap - self.margin <= tolerance(places)
+            and (self.holds(round_to(value, places)))
+        )
 
 
 def is_inexact(number: Q, places: int) -> bool:
@@ -90,24 +95,7 @@ class Working(NamedTuple):
 
     def with_pen(self, pen: Pen, choose_again: bool = True) -> list[Q] | None:
         """The answer's numbers, if every value on the way is written down with a pen."""
-        half = tolerance(self.places)
-        scope, value = self.values.copy(), None
-        with using_pen(pen):
-            for node in self.nodes:
-                if node.discrete and not choose_again:
-                    value = scope.get(node.name)
-                    continue
-                try:
-                    value = (self.replaced.get(node.name) or node.run)(scope)
-                except UNDEFINED:
-                    value = None
-                    scope.pop(node.name, None)
-                    continue
-                # Nobody carries on with a small rate or weight as zero.
-                unwritten = node is self.nodes[-1] or max(map(abs, numbers_in(value)), default=0) < half
-                scope[node.name] = value if unwritten else type_of(value).map(value, pen)
-        fits = is_numeric(value) and len(rows(value)) == len(rows(self.values[self.nodes[-1].name]))
-        return rows(value) if fits else None
+        return _Paper(self, pen, choose_again).answer(self.nodes)
 
     def written(self, wanted: Callable[[Q], bool]) -> list[Q]:
         """The distinct sizes of some of the numbers that are written down on the way."""
@@ -120,28 +108,82 @@ class Working(NamedTuple):
         self.with_pen(note, choose_again=False)
         return list(dict.fromkeys(filter(wanted, map(abs, numbers))))
 
-    def ranges(self, also_inexact: Collection[Q] = ()) -> Iterator[list[Range]]:
-        """The ranges of each component. A second set follows where rounding leads elsewhere, as to another split."""
-        centres, places, half = rows(self.values[self.nodes[-1].name]), self.places, tolerance(self.places)
-        sizes: set[Q] = set()
+
+class _Paper:
+    """Steps as they are worked with one pen. Each is worked once, however many answers follow from it."""
+
+    def __init__(self, working: Working, pen: Pen, choose_again: bool) -> None:
+        self.working, self.pen, self.choose_again = working, pen, choose_again
+        self._scope = working.values.copy()
+        self._results: Scope = {}  # as they were before being written down
+        self._latest = ""  # an answer is not written down until a step follows it
+
+    def answer(self, nodes: Sequence[Node]) -> list[Q] | None:
+        token = PEN.set(self.pen)
+        try:
+            for node in nodes:
+                if node.name not in self._results:
+                    self._results[node.name] = self._work(node)
+        finally:
+            PEN.reset(token)
+        value, right = self._results[nodes[-1].name], self.working.values[nodes[-1].name]
+        return items if is_numeric(value) and len(items := rows(value)) == len(rows(right)) else None
+
+    def _work(self, node: Node) -> Any:
+        scope = self._scope
+        if self._latest:
+            kind, half = type_of(value := self._results[self._latest]), tolerance(self.working.places)
+            # Nobody carries on with a small rate or weight as zero.
+            is_written = any(abs(plain(number)) >= half for number in kind.numbers(value))
+            scope[self._latest], self._latest = kind.map(value, self.pen) if is_written else value, ""
+        if node.discrete and not self.choose_again:
+            return scope.get(node.name)
+        try:
+            value = (self.working.replaced.get(node.name) or node.run)(scope)
+        except UNDEFINED:
+            scope.pop(node.name, None)
+            return None
+        self._latest = node.name
+        return value
+
+
+class Rooms:
+    """The accepted ranges of any answers that follow from one working."""
+
+    def __init__(self, working: Working, also_inexact: Collection[Q] = ()) -> None:
+        self.working, places = working, working.places
+        self._nudged = nudged = set[Q]()
+        scale, half = 10**places, float(tolerance(places))
 
         def nudge(number: Any) -> Any:
-            exact = plain(number)
-            if not (is_inexact(exact, places) or (also_inexact and abs(exact) in also_inexact)):
+            exact = number.exact if (is_rough := type(number) is Rough) else number
+            if not (scale % exact.denominator or (also_inexact and abs(exact) in also_inexact)):
                 return number
             # A number is rounded the same way wherever it is written, and with either sign.
-            sizes.add(size := abs(exact))
-            return Rough(exact, {**getattr(number, "moves", {}), size: float(half if exact > 0 else -half)})
+            nudged.add(size := abs(exact))
+            move = {size: half if exact.numerator > 0 else -half}
+            return Rough(exact, number.moves | move if is_rough else move)
 
-        rough = self.with_pen(nudge, choose_again=False)
-        rooms = map(self._room, rough) if sizes and rough else repeat(ZERO)
-        yield (first := [Range(centre, half + room) for centre, room in zip(centres, rooms)])
-        rounded = self.with_pen(lambda number: round_to(number, places)) if sizes else None
+        self._rough = _Paper(working, nudge, choose_again=False)
+
+    @cached_property
+    def _rounded(self) -> _Paper:
+        return _Paper(self.working, partial(round_to, places=self.working.places), choose_again=True)
+
+    def ranges(self, nodes: Sequence[Node]) -> Iterator[list[Range]]:
+        """The ranges of each component. A second set follows where rounding leads elsewhere, as to another split."""
+        centres, half = rows(self.working.values[nodes[-1].name]), tolerance(self.working.places)
+        rough = self._rough.answer(nodes)
+        margins = [half + self._room(own) for own in rough] if self._nudged and rough else repeat(half)
+        yield (first := list(map(Range, centres, margins)))
+        rounded = self._rounded.answer(nodes) if self._nudged else None
         if rounded and not all(map(Range.holds, first, rounded)):
             yield [Range(centre, half) for centre in rounded]
 
     def _room(self, number: Any) -> Q:
-        # The answer itself has its half unit already.
-        moves = [abs(move) for size, move in getattr(number, "moves", {}).items() if size != abs(plain(number))]
-        scale = 10 ** (self.places + _SPARE_PLACES)
+        if type(number) is not Rough:
+            return ZERO
+        own = abs(number.exact)  # the answer itself has its half unit already
+        moves = [abs(move) for size, move in number.moves.items() if size != own]
+        scale = 10 ** (self.working.places + _SPARE_PLACES)
         return Q(round(room), scale) if math.isfinite(room := sum(moves) * scale) else ZERO

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from quizgen.boosting.exact import Numbers, Q, rows
@@ -10,7 +11,7 @@ from quizgen.steps.sentences import tolerance
 
 from .part import Part
 from .problem import Mistake, work
-from .rounding import Range, Working, margin_of, places_for, within_margin
+from .rounding import Range, Rooms, Working, margin_of, places_for, within_margin
 from .scope import Run, Scope, fixed
 from .values import is_numeric, same
 
@@ -29,9 +30,10 @@ class Scenario:
     """`replaced` holds steps that are worked another way, and `held` values that are taken as they are.
 
     `inexact` holds the sizes of any of those which the student may have had to more places than they typed.
+    Scenarios that differ only in their part may have `shared` rooms, by the number of places.
     """
 
-    __slots__ = ("_ranges", "held", "inexact", "part", "replaced", "values", "variant")
+    __slots__ = ("_ranges", "_shared", "held", "inexact", "part", "replaced", "values", "variant")
 
     def __init__(
         self,
@@ -41,9 +43,10 @@ class Scenario:
         held: Scope,
         inexact: Collection[Q] = (),
         values: Scope | None = None,
+        shared: dict[int, Rooms] | None = None,
     ) -> None:
         self.variant, self.part, self.replaced, self.held = variant, part, replaced, held
-        self.inexact = inexact
+        self.inexact, self._shared = inexact, {} if shared is None else shared
         self.values = values or (variant.recompute(replaced, part, held) if replaced or held else variant.values)
         self._ranges: list[list[Range]] | None = None
 
@@ -65,7 +68,9 @@ class Scenario:
         part, working = self.part, self.working
         if self.variant.problem.steps_may_be_rounded and working.nodes and not part.relative:
             spare = tolerance(part.places) - tolerance(working.places)
-            for ranges in working.ranges(self.inexact):
+            if (rooms := self._shared.get(working.places)) is None:
+                rooms = self._shared[working.places] = Rooms(working, self.inexact)
+            for ranges in rooms.ranges(working.nodes):
                 yield [Range(centre, margin + spare) for centre, margin in ranges] if spare else ranges
         else:
             yield [Range(own, margin_of(part, own)) for own in rows(self.values[part.answer])]
@@ -110,7 +115,7 @@ class AnswerKey:
     """A part's accepted ranges and known mistakes: the one source for the grader, practice and the platforms."""
 
     def __init__(self, variant: Variant, part: Part) -> None:
-        self.variant, self.part, self.right = variant, part, Scenario(variant, part, {}, {})
+        self.variant, self.part, self.right = variant, part, Scenario(variant, part, {}, {}, shared=variant.rooms)
 
     @property
     def accepted(self) -> list[list[Range]]:
@@ -118,12 +123,12 @@ class AnswerKey:
 
     def passes(self, value: Numbers) -> list[bool]:
         """For each component, whether a value would be accepted."""
-        items, places = rows(value), places_for(self.part, value)
-        if len(items) != len(self.accepted[0]):
+        items, places, accepted = rows(value), places_for(self.part, value), self.right.ranges
+        if len(items) != len(accepted[0]):
             return [False] * len(items)
-        if len(self.accepted) == 1:
-            return [own.admits(item, places) for item, own in zip(items, self.accepted[0])]
-        return [any(own.admits(item, places) for own in ranges) for item, *ranges in zip(items, *self.accepted)]
+        if len(accepted) == 1:
+            return list(map(Range.admits, accepted[0], items, repeat(places)))
+        return [any(own.admits(item, places) for own in ranges) for item, *ranges in zip(items, *accepted)]
 
     @property
     def mistakes(self) -> list[tuple[Mistake, Numbers]]:

@@ -45,7 +45,7 @@ def fixed(value: Any) -> Run:
 def convention_in(scope: Scope) -> Convention:
     """The variant's convention, with the values of any draws that its loss uses."""
     convention = scope[CONVENTION]
-    if not (names := drawn_constants(convention.loss)):
+    if "\n" not in convention.loss or not (names := drawn_constants(convention.loss)):  # as for every named loss
         return convention
     if unfit := [name for name in names if type_of(scope.get(name)) is not NUMBER]:
         raise OutOfDomain(f"the loss uses '{unfit[0]}', which must be one number that is drawn before this")

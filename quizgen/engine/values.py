@@ -142,7 +142,9 @@ class _Rule(ValueType):
         raise OutOfDomain("a split stands where a number belongs; describe it in words")
 
     def map(self, value: Rule, function: Callable[[Q], Q], thresholds: bool = False) -> Rule:
-        return replace(value, threshold=function(value.threshold)) if thresholds and value.threshold else value
+        if not thresholds or value.threshold is None:
+            return value
+        return replace(value, threshold=function(value.threshold))
 
 
 class _Tree(ValueType):
@@ -170,8 +172,9 @@ NUMBER, VECTOR, MATRIX, TREE = _Number(), _Vector(), _Matrix(), _Tree()
 CATEGORY, CONDITION, CONDITIONS = _Category(), ValueType(), _Conditions()
 COLUMN, COLUMNS, GAP, RULE = _Data("column"), _Data("columns"), _Missing(), _Rule()
 NOTHING = ValueType()  # of a step that has no value
-_BY_CLASS = {Q: NUMBER, Batch: NUMBER, Rough: NUMBER, Branch: TREE, str: CATEGORY, bool: CONDITION}
-_BY_CLASS |= {Missing: GAP, Rule: RULE, Traced: NUMBER}
+NUMBERS = frozenset([Q, Batch, Rough, Traced])  # the kinds of number that a step runs on
+_BY_CLASS: dict[type, ValueType] = {Branch: TREE, str: CATEGORY, bool: CONDITION, Missing: GAP, Rule: RULE}
+_BY_CLASS |= dict.fromkeys(NUMBERS, NUMBER)
 _BY_TAG = {own.tag: own for own in (MATRIX, TREE, CATEGORY, CONDITIONS, COLUMN, COLUMNS, GAP, RULE)}
 
 
@@ -180,14 +183,14 @@ def type_of(value: Any) -> ValueType:
         if not value.dtype.hasobject:
             return CONDITIONS
         for item in value.tolist() if value.ndim == 1 else rows(value):
-            if type(item) is not Q and isinstance(item, str | Missing):
+            if type(item) is not Q and isinstance(item, (str, Missing)):
                 return COLUMN if value.ndim == 1 else COLUMNS
         return VECTOR if value.ndim == 1 else MATRIX
     return _BY_CLASS.get(type(value), NOTHING)
 
 
 def is_numeric(value: Any) -> bool:
-    return type_of(value) in (NUMBER, VECTOR, MATRIX)
+    return type(value) is Q or type_of(value) in (NUMBER, VECTOR, MATRIX)
 
 
 def is_column(value: Any) -> bool:

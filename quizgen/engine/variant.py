@@ -8,6 +8,7 @@ from quizgen.steps.convention import Convention
 
 from .part import Part
 from .problem import Mistake, Problem, work
+from .rounding import Rooms
 from .scenario import AnswerKey
 from .scope import CONVENTION, PLANTED_MISTAKE, PLANTED_STEP, Run, Scope
 
@@ -19,10 +20,11 @@ def shuffled(random: Random, items: Iterable[Any]) -> list[Any]:
 class Variant:
     """`values` holds every draw and step, and `shown` what each part was dealt, by the part's index."""
 
-    __slots__ = ("_after", "_keys", "problem", "shown", "values")
+    __slots__ = ("_after", "_keys", "problem", "rooms", "shown", "values")
 
     def __init__(self, problem: Problem, values: Scope, shown: dict[int, list[Any]] | None = None) -> None:
         self.problem, self.values, self.shown = problem, values, shown or {}
+        self.rooms: dict[int, Rooms] = {}  # which its parts' keys share
         self._keys: dict[Part, AnswerKey] = {}
         self._after: dict[Mistake, Scope] = {}
 

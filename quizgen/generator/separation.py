@@ -5,7 +5,7 @@ A fixed trial of draws shows which clashes can be avoided. Those are then refuse
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import NamedTuple
 
@@ -21,54 +21,66 @@ from .drawing import Drawer
 
 TIE, HIDDEN, PART, COMPONENT = range(4)
 _TRIAL, _SHORT_TRIAL = 100, 12
+_OFTEN = 5  # a cause is likely if it spoils one draw in so many
+Cause = Mistake | Node
 
 
 class Clash(NamedTuple):
     """A step's tie; or a mistake that passes for the key in every part, in one part, or in one of its components."""
 
     level: int
-    cause: Mistake | Node
+    cause: Cause
     part: Part | None = None
 
 
-def clashes(variant: Variant, mistakes: Iterable[Mistake] | None = None, room: bool = True) -> Iterator[Clash]:
-    """The clashes of some mistakes, or of all, and then any ties. Without room for rounding, only some are found."""
+def clashes(variant: Variant, causes: Iterable[Cause] | None = None, room: bool = True) -> Iterator[Clash]:
+    """The clashes of some mistakes and steps, or of all. Without room for rounding, only some are found."""
     problem, values = variant.problem, variant.values
-    for mistake in problem.core_mistakes if mistakes is None else mistakes:
-        scope, arises, shows = variant.after(mistake), False, False
-        for part in problem.parts_reached[mistake]:
+    for cause in _causes(problem) if causes is None else causes:
+        if isinstance(cause, Node):
+            if _is_tied(variant, cause):
+                yield Clash(TIE, cause)
+            continue
+        scope, arises, shows = variant.after(cause), False, False
+        for part in problem.parts_reached[cause]:
             if is_numeric(value := scope.get(part.answer)):
-                key = variant.answer_key(part)
                 passes = (
-                    key.passes(value) if room else could_pass_for(value, values[part.answer], places_for(part, value))
+                    variant.answer_key(part).passes(value)
+                    if room
+                    else could_pass_for(value, values[part.answer], places_for(part, value))
                 )
                 arises, shows = True, shows or False in passes
                 if True in passes:
-                    yield Clash(COMPONENT, mistake, part)
+                    yield Clash(COMPONENT, cause, part)
                 if False not in passes:
-                    yield Clash(PART, mistake, part)
+                    yield Clash(PART, cause, part)
         if arises and not shows:
-            yield Clash(HIDDEN, mistake)
-    for node in problem.worked:
-        if (
-            node.call
-            and not any(part.answer == node.name and part.tied_with(values) for part in problem.parts)
-            and (tied := node.call.step.is_tied)
-            and tied(node.call.convention(values), *node.call.arguments(values))
-        ):
-            yield Clash(TIE, node)
+            yield Clash(HIDDEN, cause)
+
+
+def _causes(problem: Problem) -> list[Cause]:
+    return [*problem.core_mistakes, *(node for node in problem.worked if node.searches)]
+
+
+def _is_tied(variant: Variant, node: Node) -> bool:
+    """Unless a part accepts every one of the tied answers."""
+    call, values = node.call, variant.values
+    assert call and call.step.is_tied
+    if any(part.answer == node.name and part.tied_with(values) for part in variant.problem.parts):
+        return False
+    return bool(call.step.is_tied(call.convention(values), *call.arguments(values)))
 
 
 class Screen(NamedTuple):
-    """The clashes to put up with, and the mistakes that can have others, likeliest first."""
+    """The clashes to put up with, and the causes that can have others. The `likely` ones often did in the trial."""
 
     allowed: set[Clash]
-    watched: list[Mistake]
+    watched: list[Cause]
+    likely: list[Cause]
 
     def refusal(self, variant: Variant) -> Discard | None:
-        # Room is costly where a tree is searched, and most draws that fail do so without it.
-        passes = (False, True) if any(node.searches for node in variant.problem.worked) else (True,)
-        found = (clash for room in passes for clash in clashes(variant, self.watched, room))
+        # Room is costly, and most draws that fail do so without it.
+        found = chain(clashes(variant, self.likely, room=False), clashes(variant, self.watched))
         clash = next((clash for clash in found if clash not in self.allowed), None)
         if clash is None:
             return None
@@ -83,14 +95,16 @@ def screen_for(drawer: Drawer, convention: Convention) -> Screen:
     problem, trial = drawer.problem, _trial(drawer, convention)
     allowed = _unavoidable(problem, trial)
     refusals = Counter(cause for found in trial for cause in {clash.cause for clash in found - allowed})
-    watched = [
-        mistake
-        for mistake, parts in problem.parts_reached.items()
-        if parts
-        and not allowed
-        >= {Clash(HIDDEN, mistake), *(Clash(level, mistake, part) for part in parts for level in (PART, COMPONENT))}
-    ]
-    return Screen(allowed, sorted(watched, key=lambda mistake: -refusals[mistake]))
+    watched = [cause for cause in _causes(problem) if not allowed.issuperset(_possible(problem, cause))]
+    watched.sort(key=lambda cause: -refusals[cause])
+    return Screen(allowed, watched, [cause for cause in watched if _OFTEN * refusals[cause] >= len(trial)])
+
+
+def _possible(problem: Problem, cause: Cause) -> list[Clash]:
+    if isinstance(cause, Node):
+        return [Clash(TIE, cause)]
+    found = [Clash(level, cause, part) for part in problem.parts_reached[cause] for level in (PART, COMPONENT)]
+    return [*found, Clash(HIDDEN, cause)] if found else []
 
 
 def _trial(drawer: Drawer, convention: Convention) -> list[frozenset[Clash]]:

@@ -20,8 +20,9 @@ from quizgen.boosting.exact import (
     total,
     vector,
 )
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Rule, are_numbers, goes_left, taking
-from quizgen.boosting.trees import Cut, best_cuts
+from quizgen.boosting.trees import Cut
 
 from .convention import Convention
 from .leaf_weights import leaf_weight, leaf_weights, misuse_penalty
@@ -67,8 +68,9 @@ def _cut(x: Data, g: Vector, h: Vector, rule: Rule) -> Cut:
     return Cut(0, rule, -total(g[left]), total(h[left]), -total(g[~left]), total(h[~left]))
 
 
+@remembered
 def _best(c: Convention, x: Data, g: Vector, h: Numbers, lam: Q, categories: Listing, v: Listing) -> list[Cut]:
-    return best_cuts(_cuts_in_order(x, g, h, categories, v), c.growth(lam).gain)
+    return c.growth(lam).best(_cuts_in_order(x, g, h, categories, v))
 
 
 @step("Best split", "weight gain category-order", kind="second-order")

@@ -17,8 +17,9 @@ from quizgen.boosting.exact import (
     total,
     vector,
 )
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import are_numbers
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left
+from quizgen.boosting.trees import LEAST_SQUARES, Cut, cuts, goes_left
 
 from . import flaws
 from .convention import Convention
@@ -79,8 +80,9 @@ def _edge_cuts(G: Vector, H: Vector, edges: Listing) -> list[Cut]:
     ]
 
 
+@remembered
 def _best_edges(c: Convention, G: Vector, H: Vector, edges: Listing, lam: Q) -> list[Cut]:
-    return best_cuts(_edge_cuts(G, H, edges), c.growth(lam).gain)
+    return c.growth(lam).best(_edge_cuts(G, H, edges))
 
 
 @step("Best edge", "edges weight gain", kind="second-order")
@@ -150,7 +152,7 @@ edge_gain.mistake(
 
 def _best_in(x: Vector, r: Vector, inside: Vector) -> list[Cut]:
     candidates = cuts(x[inside], r[inside])
-    return best_cuts(candidates, LEAST_SQUARES.gain) if candidates else []
+    return LEAST_SQUARES.best(candidates) if candidates else []
 
 
 def _fall(x: Vector, r: Vector, inside: Vector) -> Q:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from quizgen.boosting.exact import ZERO, Numbers, Q, Vector
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.trees import Features, Search, Tree, grow
 
 from . import flaws
@@ -23,6 +24,7 @@ def regularised_tree(
     return _grown(c, X, g, h, lam, gamma, depth, min_weight)[0]
 
 
+@remembered
 def _grown(
     c: Convention, X: Features, g: Vector, h: Numbers, lam: Q, gamma: Q, depth: Q, min_weight: Q = ZERO
 ) -> tuple[Tree, list[Search]]:

@@ -18,6 +18,7 @@ from quizgen.boosting.exact import (
     written,
 )
 from quizgen.boosting.multiclass import ClassCut
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Split, groups_of
 from quizgen.boosting.trees import best_cuts, goes_left, sides
 
@@ -110,6 +111,7 @@ def _indicators(y: Data) -> Matrix:
     return multiclass.one_hot(y, list(groups_of(y)))
 
 
+@remembered
 def _best(c: Convention, x: Vector, y: Data, w: Vector) -> list[ClassCut]:
     return best_cuts(multiclass.class_cuts(x, _indicators(y), w), lambda cut: -multiclass.impurity(cut, c.criterion))
 

@@ -18,8 +18,9 @@ from quizgen.boosting.exact import (
     written_total,
 )
 from quizgen.boosting.losses import Huber, LogLoss, Quantile, Squared
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Split
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts
+from quizgen.boosting.trees import LEAST_SQUARES, Cut, cuts
 
 from .convention import Convention
 from .leaves import each_side, named_sides, shrink_early, swap_leaves
@@ -120,8 +121,9 @@ weighted_start.mistake(
 )
 
 
+@remembered
 def _best(x: Vector, r: Vector, w: Vector) -> list[Cut]:
-    return best_cuts(cuts(x, r * w, w), LEAST_SQUARES.gain)
+    return LEAST_SQUARES.best(cuts(x, r * w, w))
 
 
 @step("Best split", "split least-squares row-weights", kind="split")

@@ -16,6 +16,7 @@ from quizgen.boosting.exact import (
     written,
     written_total,
 )
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Rule, Split
 from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left, sides
 from quizgen.boosting.weights import weighted_sse
@@ -113,8 +114,9 @@ def best_split(c: Convention, x: Vector, r: Vector) -> Q:
     return _best(x, r)[0].threshold
 
 
+@remembered
 def _best(x: Vector, r: Vector) -> list[Cut]:
-    return best_cuts(cuts(x, r), LEAST_SQUARES.gain)
+    return LEAST_SQUARES.best(cuts(x, r))
 
 
 @best_split.working

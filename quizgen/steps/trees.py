@@ -6,6 +6,7 @@ import numpy as np
 
 from quizgen import limits
 from quizgen.boosting.exact import ONE, OutOfDomain, Q, Vector, total, vector
+from quizgen.boosting.recall import remembered
 from quizgen.boosting.trees import (
     Branch,
     Cut,
@@ -91,6 +92,7 @@ def fit_tree(c: Convention, X: Features, r: Vector, depth: Q) -> Tree:
     return _grown(X, r, depth)[0]
 
 
+@remembered
 def _grown(X: Features, r: Vector, depth: Q) -> tuple[Tree, list[Search]]:
     return grow(X, r, growth=Growth(whole_depth(depth)))
 
