@@ -11,8 +11,8 @@ from sklearn import ensemble
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from quizgen.boosting import adaboost, loop
+from quizgen.boosting.cuts import Growth
 from quizgen.boosting.exact import HALF, Q, quantile, spread, vector
-from quizgen.boosting.trees import Growth
 from quizgen.steps import LIBRARY
 from quizgen.steps.convention import Convention
 from quizgen.steps.trees import members
@@ -39,7 +39,7 @@ def floats(values):
 def is_tied(history, growth):
     """Whether any choice was close enough for single precision to make it differently."""
     for search in (search for done in history for search in done.searches):
-        gains = sorted((float(growth.gain(cut)) for cut in search.cuts if growth.allows(cut)), reverse=True)
+        gains = sorted((float(growth.gain(cut)) for cut in search.list_cuts() if growth.allows(cut)), reverse=True)
         pure = gains and all(abs(gain) < 1e-20 for gain in gains)
         close = len(gains) > 1 and gains[0] > 0 and gains[0] - gains[1] < 1e-4 * max(1, gains[0])
         if not pure and (close or (gains and abs(gains[0] - float(growth.gamma)) < 1e-3)):

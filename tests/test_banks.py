@@ -1,5 +1,6 @@
 """Every built-in problem: its printed key, its working, its variety, and how its mistakes are marked."""
 
+import random
 import re
 from pathlib import Path
 
@@ -125,3 +126,22 @@ def test_ordered_statistics_have_mixed_labels_and_no_two_histories_alike():
         histories = {tuple(own["y"][own["x"] == kind]) for kind in own["kinds"]}
         assert len(histories) == 3
         assert sum(len(set(labels)) == 2 for labels in histories) >= 2
+
+
+@pytest.mark.parametrize("bank", BANKS)
+def test_numbers_that_are_wrong_at_random_are_all_marked(bank):
+    """They take the search for slips through every step, as known mistakes do not."""
+    folder, choose = quizgen.generate(bank, "set", students=4, seed=bank, formats="md").folder, random.Random(1)
+
+    def spoil(number):
+        return f"{float(number[0]) + choose.uniform(1, 9):.2f}" if choose.random() < 0.4 else number[0]
+
+    table = [
+        [row["student"], part, re.sub(r"-?\d+(\.\d+)?(?![\d/])", spoil, key)]
+        for row in read_rows(folder / "answers.csv")
+        for part, key in list(row.items())[1:]
+    ]
+    quizgen.grade(folder, write_rows("typed.csv", [["student", "part", "answer"], *table]), feedback=False)
+    marks = read_rows(folder / "grades" / "marks.csv")
+    assert len(marks) == len(table)
+    assert all(row["verdict"] == "right" for row in marks if row["answer"] == row["expected"] != "")

@@ -4,9 +4,11 @@ import math
 import random
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from quizgen.boosting import adaboost, loop
+from quizgen.boosting.cuts import Growth, best_cuts, contenders, cuts
 from quizgen.boosting.exact import Q, exp, from_text, log, round_to, sigmoid, vector
 from quizgen.steps.convention import Convention
 
@@ -95,3 +97,24 @@ def test_logs_and_exponentials_undo_each_other_exactly():
 )
 def test_rounding_is_half_away_from_zero(value, rounded):
     assert round_to(from_text(value), 2) == from_text(rounded)
+
+
+@pytest.mark.parametrize("least", ["0", "0.4"])
+def test_thinning_long_fractions_out_keeps_the_best_split_and_its_ties(least):
+    choose, growth = random.Random(3), Growth(penalty=Q(1), min_weight=from_text(least))
+    for _ in range(60):
+        p = sigmoid(vector(Q(choose.randint(1, 9), 10) for _ in range(7)))
+        g, h = p - vector(Q(choose.randint(0, 1)) for _ in range(7)), p * (1 - p)
+        x = vector(map(Q, choose.sample(range(7), 7)))
+        X = np.array([x, -x, vector(Q(choose.randint(1, 4)) for _ in range(7))])  # the first two always tie
+        gains = {
+            (feature, (low + high) / 2): sum(sum(g[side]) ** 2 / (sum(h[side]) + 1) for side in sides)
+            for feature, column in enumerate(X)
+            for low, high in pairwise(sorted(set(column)))
+            for sides in [(column <= low, column > low)]
+            if min(sum(h[side]) for side in sides) >= growth.min_weight
+        }
+        found = contenders(X, g, h, growth)
+        best = best_cuts([cut for cut in found if growth.allows(cut)], growth.gain)
+        assert [cut[:2] for cut in best] == [cut for cut, gain in gains.items() if gain == max(gains.values())]
+        assert len(found) < len(cuts(X, g, h))

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from test_mistake_values import ROWS, numbers, worked
 
+from quizgen.boosting.cuts import Features
 from quizgen.boosting.exact import MISSING, PEN, Numbers, OutOfDomain, Q, Vector, elementwise, round_to, vector
 from quizgen.boosting.rules import Rule
-from quizgen.boosting.trees import Branch, Features, Tree
+from quizgen.boosting.trees import Branch, Tree
 from quizgen.engine.values import MATRIX, NUMBER, VECTOR, type_of
 from quizgen.steps import LIBRARY, core
 from quizgen.steps.convention import CHOICES, Convention, changed

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from .cuts import LEAST_SQUARES, Cut, Features, best_cuts, cuts, weighty
 from .exact import HALF, NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, log, shorten, spread, total, vector, written
-from .trees import LEAST_SQUARES, Branch, Cut, Features, best_cuts, cuts, predict, weighty
+from .trees import Branch, predict
 
 
 class Round(NamedTuple):

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from .cuts import LEAST_SQUARES, Features, Growth
 from .exact import ONE, ZERO, Numbers, Q, Vector, shorten, spread, written
 from .losses import Loss
-from .trees import LEAST_SQUARES, Features, Growth, Search, Tree, grow, map_leaves, predict
+from .trees import Search, Tree, grow, map_leaves, predict
 from .weights import weighted_leaf
 
 

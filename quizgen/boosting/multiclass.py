@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import adaboost, loop
+from .cuts import Features, Growth, best_cuts, cuts, weighty
 from .exact import (
     NOISE,
     ONE,
@@ -24,7 +25,7 @@ from .exact import (
     vector,
     written,
 )
-from .trees import Branch, Features, Growth, Tree, best_cuts, cuts, grow, map_leaves, predict, weighty
+from .trees import Branch, Tree, grow, map_leaves, predict
 
 
 def by_row(values: Matrix) -> Numbers:

@@ -8,8 +8,8 @@ from quizgen import limits
 from quizgen.authoring.catalog import as_list
 from quizgen.authoring.expressions import constant
 from quizgen.authoring.template import conventions_for
+from quizgen.boosting.cuts import Growth
 from quizgen.boosting.exact import ZERO, OutOfDomain, Q
-from quizgen.boosting.trees import Growth
 from quizgen.engine.scope import describe
 from quizgen.errors import InputError, Place, excerpt
 from quizgen.intake.opening import Opening

@@ -72,15 +72,15 @@ class Dealer:
             if self.audited and (trial.lost or has_worked_choice(self.problem)):
                 audit(self.problem, convention)
         examples, screen = self._examples.setdefault(convention, {}), self._screens[convention]
-        misses, discards = 0, self.drawer.discards
+        misses = 0
         failure = Discard(self.problem.parts[0].place, "the sheet's numbers do not decide the answers")
         while misses < _CERTAINTY * (len(examples) + len(self._unfit)) + 300:
             variant = Variant(self.problem, self.drawer.draw(random, convention))
-            if self.audited and self.drawer.lost:
+            if self.audited and self.drawer.has_lost:
                 audit(self.problem, convention)
             if flaw := options.complete(variant, random):
                 failure = flaw
-                discards[flaw] += 1
+                self.drawer.discard(flaw)
                 misses += 1
                 continue
             identity = self.identity(variant)
@@ -89,7 +89,7 @@ class Dealer:
                 if identity in examples:
                     self.duplicates += 1
                 else:
-                    discards[self._unfit[convention, identity]] += 1
+                    self.drawer.discard(self._unfit[convention, identity])
                 continue
             misses = 0
             if not (refusal := screen.refusal(variant)):
@@ -99,7 +99,7 @@ class Dealer:
                     continue
                 return variant
             self._unfit[convention, identity] = refusal
-            discards[refusal] += 1
+            self.drawer.discard(refusal)
         if not examples:
             raise failure.place.error(failure.cause, "Correct the template.")
         self._spent.add(convention)

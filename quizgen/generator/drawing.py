@@ -49,7 +49,7 @@ class Drawer:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.attempts = 0
+        self.attempts, self.has_lost = 0, False
         self.discards: Counter[Discard] = Counter()
         self._unmet = {
             need.node: Discard(need.node.place, f"the requirement '{excerpt(need.source)}' is not met")
@@ -70,6 +70,10 @@ class Drawer:
     def lost(self) -> Counter[Discard]:
         """The draws that were thrown away by accident."""
         return Counter({own: times for own, times in self.discards.items() if own.kind is not Kind.CHOSEN})
+
+    def discard(self, why: Discard) -> None:
+        self.discards[why] += 1
+        self.has_lost |= why.kind is not Kind.CHOSEN
 
     def draw(self, random: Random, convention: Convention) -> Scope:
         patience = _PATIENCE if convention in self._possible else 1
@@ -107,7 +111,7 @@ class Drawer:
             del scope[RANDOM]
             return scope
         self._rejecting.add(node)
-        self.discards[discard] += 1
+        self.discard(discard)
         return None
 
     def _unmet_later(self, failed: Node, scope: Scope) -> Discard | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from quizgen.boosting.cuts import columns
 from quizgen.boosting.exact import Q, rows
-from quizgen.boosting.trees import Branch, columns
+from quizgen.boosting.trees import Branch
 from quizgen.engine.evidence import commonest, exceeds, share, too_often
 from quizgen.engine.part import Part
 from quizgen.engine.problem import Node

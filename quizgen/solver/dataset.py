@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from quizgen import limits
+from quizgen.boosting.cuts import Features
 from quizgen.boosting.exact import Q, Vector, vector
-from quizgen.boosting.trees import Features
 from quizgen.errors import InputError, excerpt, suggest
 from quizgen.files.text import read_bytes
 from quizgen.intake.opening import Opening

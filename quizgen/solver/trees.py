@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from quizgen.boosting import loop
+from quizgen.boosting.cuts import Growth
 from quizgen.boosting.exact import ONE, Q, Vector, spread, total, vector
-from quizgen.boosting.trees import Growth, leaves
+from quizgen.boosting.trees import leaves
 from quizgen.boosting.weights import weighted_sse
 from quizgen.steps.notation import given
 from quizgen.steps.second_order import gain_columns

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from quizgen.boosting.cuts import Cut, best_cuts
 from quizgen.boosting.exact import (
     MISSING,
     Conditions,
@@ -22,7 +23,6 @@ from quizgen.boosting.exact import (
 )
 from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Rule, are_numbers, goes_left, taking
-from quizgen.boosting.trees import Cut
 
 from .convention import Convention
 from .leaf_weights import leaf_weight, leaf_weights, misuse_penalty
@@ -70,7 +70,7 @@ def _cut(x: Data, g: Vector, h: Vector, rule: Rule) -> Cut:
 
 @remembered
 def _best(c: Convention, x: Data, g: Vector, h: Numbers, lam: Q, categories: Listing, v: Listing) -> list[Cut]:
-    return c.growth(lam).best(_cuts_in_order(x, g, h, categories, v))
+    return best_cuts(_cuts_in_order(x, g, h, categories, v), c.growth(lam).gain)
 
 
 @step("Best split", "weight gain category-order", kind="second-order")

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, cast
 
 from quizgen.algebra.losses import Rederived
 from quizgen.algebra.terms import Term
+from quizgen.boosting.cuts import Growth
 from quizgen.boosting.exact import HALF, ONE, ZERO, OutOfDomain, Q
 from quizgen.boosting.losses import Loss
-from quizgen.boosting.trees import Growth
 from quizgen.errors import suggest
 
 from .losses import WORDINGS

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from quizgen.boosting.cuts import columns
 from quizgen.boosting.exact import MISSING, Vector, rows
 from quizgen.boosting.rules import has_categories
-from quizgen.boosting.trees import columns
 
 from .convention import Convention
 

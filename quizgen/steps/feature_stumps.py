@@ -1,8 +1,9 @@
 """AdaBoost's stumps on several features, which may be numbers, categories or yes/no attributes."""
 
 from quizgen.boosting import adaboost
+from quizgen.boosting.cuts import Cut, Features, columns
 from quizgen.boosting.exact import ONE, ZERO, OutOfDomain, Q, Vector, spread, vector
-from quizgen.boosting.trees import Branch, Cut, Features, columns, predict
+from quizgen.boosting.trees import Branch, predict
 
 from . import flaws
 from .adaboost import stump_classes

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from quizgen.boosting.cuts import LEAST_SQUARES, Cut, best_cuts, cuts
 from quizgen.boosting.exact import (
     HALF,
     ZERO,
@@ -18,8 +19,7 @@ from quizgen.boosting.exact import (
     vector,
 )
 from quizgen.boosting.recall import remembered
-from quizgen.boosting.rules import are_numbers
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, cuts, goes_left
+from quizgen.boosting.rules import are_numbers, goes_left
 
 from . import flaws
 from .convention import Convention
@@ -82,7 +82,7 @@ def _edge_cuts(G: Vector, H: Vector, edges: Listing) -> list[Cut]:
 
 @remembered
 def _best_edges(c: Convention, G: Vector, H: Vector, edges: Listing, lam: Q) -> list[Cut]:
-    return c.growth(lam).best(_edge_cuts(G, H, edges))
+    return best_cuts(_edge_cuts(G, H, edges), c.growth(lam).gain)
 
 
 @step("Best edge", "edges weight gain", kind="second-order")
@@ -152,7 +152,7 @@ edge_gain.mistake(
 
 def _best_in(x: Vector, r: Vector, inside: Vector) -> list[Cut]:
     candidates = cuts(x[inside], r[inside])
-    return LEAST_SQUARES.best(candidates) if candidates else []
+    return best_cuts(candidates, LEAST_SQUARES.gain) if candidates else []
 
 
 def _fall(x: Vector, r: Vector, inside: Vector) -> Q:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from quizgen.boosting.cuts import Features, columns
 from quizgen.boosting.exact import ONE, OutOfDomain, Q, Vector, mean, rows, spread, total, vector, written
 from quizgen.boosting.rules import are_numbers
-from quizgen.boosting.trees import Features, Tree, columns, leaves, predict
+from quizgen.boosting.trees import Tree, leaves, predict
 
 from . import flaws
 from .convention import Convention

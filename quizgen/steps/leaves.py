@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+from quizgen.boosting.cuts import sides
 from quizgen.boosting.exact import Data, Numbers, Q, Vector, mean, quantile, rows, spread, total, vector
-from quizgen.boosting.rules import Split
-from quizgen.boosting.trees import goes_left, sides
+from quizgen.boosting.rules import Split, goes_left
 
 from . import flaws
 from .convention import Convention

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
+from quizgen.boosting.cuts import Features
 from quizgen.boosting.exact import Array, Conditions, Data, Listing, Matrix, Numbers, Q, Vector, rows
 from quizgen.boosting.rules import Split
-from quizgen.boosting.trees import Features, Tree
+from quizgen.boosting.trees import Tree
 
 from .convention import Convention
 

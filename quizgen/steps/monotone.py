@@ -1,8 +1,8 @@
 """Monotone constraints, as XGBoost and LightGBM's basic method keep them."""
 
+from quizgen.boosting.cuts import Cut, best_cuts, cuts
 from quizgen.boosting.exact import Conditions, Numbers, OutOfDomain, Q, Vector, vector
 from quizgen.boosting.recall import remembered
-from quizgen.boosting.trees import Cut, cuts
 
 from .convention import Convention
 from .model import step
@@ -28,7 +28,7 @@ def _obeys(cut: Cut, lam: Q, direction: Q) -> bool:
 
 @remembered
 def _best(c: Convention, x: Vector, g: Vector, h: Numbers, lam: Q, direction: Q) -> list[Cut]:
-    return c.growth(lam).best([cut for cut in cuts(x, -g, h) if _obeys(cut, lam, direction)])
+    return best_cuts([cut for cut in cuts(x, -g, h) if _obeys(cut, lam, direction)], c.growth(lam).gain)
 
 
 @step("Best allowed split", "split weight gain monotone-split", kind="second-order")

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from quizgen.boosting.cuts import Features
 from quizgen.boosting.exact import ZERO, Numbers, Q, Vector
 from quizgen.boosting.recall import remembered
-from quizgen.boosting.trees import Features, Search, Tree, grow
+from quizgen.boosting.trees import Search, Sprout, Tree
 
 from . import flaws
 from .convention import Convention
@@ -25,10 +26,14 @@ def regularised_tree(
 
 
 @remembered
+def _sprout(c: Convention, X: Features, g: Vector, h: Numbers, lam: Q, min_weight: Q) -> Sprout:
+    return Sprout(X, -g, h, c.growth(lam, min_weight=min_weight))
+
+
 def _grown(
     c: Convention, X: Features, g: Vector, h: Numbers, lam: Q, gamma: Q, depth: Q, min_weight: Q = ZERO
 ) -> tuple[Tree, list[Search]]:
-    return grow(X, -g, h, c.growth(lam, gamma, whole_depth(depth), min_weight))
+    return _sprout(c, X, g, h, lam, min_weight).tree(c.growth(lam, gamma, whole_depth(depth)))
 
 
 @regularised_tree.working

@@ -1,6 +1,7 @@
 """AdaBoost for several classes, by SAMME. A class is a text or a number."""
 
 from quizgen.boosting import multiclass
+from quizgen.boosting.cuts import best_cuts, sides
 from quizgen.boosting.exact import (
     ONE,
     Data,
@@ -19,8 +20,7 @@ from quizgen.boosting.exact import (
 )
 from quizgen.boosting.multiclass import ClassCut
 from quizgen.boosting.recall import remembered
-from quizgen.boosting.rules import Split, groups_of
-from quizgen.boosting.trees import best_cuts, goes_left, sides
+from quizgen.boosting.rules import Split, goes_left, groups_of
 
 from .adaboost import measures_error, weighted_error, wrong_rows
 from .convention import Convention

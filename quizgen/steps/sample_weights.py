@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 from quizgen.boosting import weights
+from quizgen.boosting.cuts import LEAST_SQUARES, Cut, best_cuts, contenders, cuts
 from quizgen.boosting.exact import (
     HALF,
     ONE,
@@ -20,7 +21,6 @@ from quizgen.boosting.exact import (
 from quizgen.boosting.losses import Huber, LogLoss, Quantile, Squared
 from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Split
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, cuts
 
 from .convention import Convention
 from .leaves import each_side, named_sides, shrink_early, swap_leaves
@@ -123,7 +123,7 @@ weighted_start.mistake(
 
 @remembered
 def _best(x: Vector, r: Vector, w: Vector) -> list[Cut]:
-    return LEAST_SQUARES.best(cuts(x, r * w, w))
+    return best_cuts(contenders(x, r * w, w), LEAST_SQUARES.gain)
 
 
 @step("Best split", "split least-squares row-weights", kind="split")

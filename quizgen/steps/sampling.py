@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from quizgen.boosting.cuts import Cut, Features, best_cuts, columns, cuts
 from quizgen.boosting.exact import ONE, ZERO, Conditions, Listing, Numbers, OutOfDomain, Q, Vector, rows, vector
-from quizgen.boosting.trees import Cut, Features, columns, cuts
 
 from . import flaws
 from .convention import Convention
@@ -16,7 +16,7 @@ from .writer import Writer
 
 
 def _best_on_each(c: Convention, X: Features, g: Vector, h: Numbers, lam: Q) -> list[Cut]:
-    return [c.growth(lam).best(cuts(x, -g, h, lam))[0] for x in columns(X)]
+    return [best_cuts(cuts(x, -g, h, lam), c.growth(lam).gain)[0] for x in columns(X)]
 
 
 @step("Each feature's gain", "split weight gain", kind="second-order")

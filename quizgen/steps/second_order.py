@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from quizgen.boosting.cuts import Cut, Growth, best_cuts, contenders, cuts, sides
 from quizgen.boosting.exact import ZERO, Data, Numbers, Q, Vector, spread, total, written
 from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Split
-from quizgen.boosting.trees import Cut, Growth, cuts, sides
 
 from . import flaws
 from .convention import Convention
@@ -180,7 +180,7 @@ def best_gain_split(c: Convention, x: Vector, g: Vector, h: Numbers, lam: Q, min
 @remembered
 def _best(c: Convention, x: Vector, g: Vector, h: Numbers, lam: Q, min_weight: Q = ZERO) -> list[Cut]:
     growth = c.growth(lam, min_weight=min_weight)
-    return growth.best([cut for cut in cuts(x, -g, h) if growth.allows(cut)])
+    return best_cuts([cut for cut in contenders(x, -g, h, growth) if growth.allows(cut)], growth.gain)
 
 
 @best_gain_split.working
@@ -214,7 +214,7 @@ def _best_allowed(allows: Callable[[Vector, Q], bool]) -> Formula:
         allowed = [
             cut for cut in cuts(x, -g, h) if all(allows(weights[side], min_weight) for side in sides(x, cut.threshold))
         ]
-        return c.growth(lam).best(allowed)[0].threshold
+        return best_cuts(allowed, c.growth(lam).gain)[0].threshold
 
     return best_gain_split.unless_right(threshold)
 

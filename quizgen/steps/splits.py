@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from quizgen.boosting.cuts import LEAST_SQUARES, Cut, best_cuts, contenders, cuts, sides
 from quizgen.boosting.exact import (
     Data,
     Numbers,
@@ -17,8 +18,7 @@ from quizgen.boosting.exact import (
     written_total,
 )
 from quizgen.boosting.recall import remembered
-from quizgen.boosting.rules import Rule, Split
-from quizgen.boosting.trees import LEAST_SQUARES, Cut, best_cuts, cuts, goes_left, sides
+from quizgen.boosting.rules import Rule, Split, goes_left
 from quizgen.boosting.weights import weighted_sse
 
 from . import flaws
@@ -116,7 +116,7 @@ def best_split(c: Convention, x: Vector, r: Vector) -> Q:
 
 @remembered
 def _best(x: Vector, r: Vector) -> list[Cut]:
-    return LEAST_SQUARES.best(cuts(x, r))
+    return best_cuts(contenders(x, r), LEAST_SQUARES.gain)
 
 
 @best_split.working

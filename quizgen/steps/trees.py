@@ -5,22 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from quizgen import limits
+from quizgen.boosting.cuts import Cut, Features, Growth, columns
 from quizgen.boosting.exact import ONE, OutOfDomain, Q, Vector, total, vector
 from quizgen.boosting.recall import remembered
-from quizgen.boosting.trees import (
-    Branch,
-    Cut,
-    Features,
-    Growth,
-    Path,
-    Search,
-    Tree,
-    columns,
-    goes_left,
-    grow,
-    leaves,
-    predict,
-)
+from quizgen.boosting.rules import goes_left
+from quizgen.boosting.trees import Branch, Path, Search, Tree, grow, leaves, predict
 
 from . import flaws
 from .convention import Convention
@@ -68,9 +57,9 @@ def show_searches(
     """
     names = feature_names(w, X)
     for search in searches:
-        if search.cuts:
+        if candidates := search.list_cuts():
             w.say(f"Among the rows where {describe(w, search.path, names)}:" if search.path else "At the root:")
-            show_cuts(w, search.cuts, search.best, table(members(X, search.path)), names)
+            show_cuts(w, candidates, search.best, table(members(X, search.path)), names)
             if show_best and search.best:
                 show_best(search.best[0], names[search.best[0].feature])
             if not search.kept:
