@@ -108,7 +108,7 @@ def test_feedback_goes_only_when_it_is_up_to_date_and_again_only_if_it_changed(f
 
 
 def test_links_come_from_a_host_or_from_the_list(folder, inbox):
-    with pytest.raises(InputError, match="--url"):
+    with pytest.raises(InputError, match=r"quizgen serve.*--url"):
         send(folder, "links")
     send(folder, "links", url="https://example.edu/worksheets/")
     assert (

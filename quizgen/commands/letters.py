@@ -102,7 +102,8 @@ def _hosted(issued: IssuedSet, url: str) -> dict[str, _Parcel]:
 
 def _served(folder: Path, directory: Directory) -> dict[str, _Parcel]:
     if not (folder / LINKS).exists():
-        raise InputError(f"has no {LINKS}", "Say where you host worksheets/ with --url.", folder)
+        mend = "Run `quizgen serve` first, which writes it, or say where you host worksheets/ with --url."
+        raise InputError(f"has no {LINKS}", mend, folder)
     links: dict[str, _Parcel] = {}
     taken: set[str] = set()
     for place, who, cells in read_own_table(folder / LINKS, {"link": "link|url"}):
