@@ -79,5 +79,6 @@ def test_caddy_the_services_command_and_a_backup():
 
 
 def test_the_example_rules_and_platform_are_accepted():
-    assert read_rules(write("set/rules.yaml", *blocks("serving.md", "yaml")).parent).minutes == 50
-    assert read_platforms(write("platforms.yaml", *blocks("lti.md", "yaml")))[0].has_deployment("1")
+    rules, platforms = blocks("serving.md", "yaml")
+    assert read_rules(write("set/rules.yaml", rules).parent).minutes == 50
+    assert read_platforms(write("platforms.yaml", platforms))[0].has_deployment("1")
