@@ -1,5 +1,6 @@
 """How our own layouts are compiled. An instructor's run in Jinja's sandbox, as it comes."""
 
+from collections.abc import MutableMapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -42,6 +43,10 @@ class TrustedEnvironment(jinja2.Environment):
 
     code_generator_class = _Generator
     context_class = _Context
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's is a ChainMap, which is slow to copy at each include."""
+        return {**self.globals, **(d or {})}
 
 
 class _CompiledLayouts(jinja2.FileSystemBytecodeCache):

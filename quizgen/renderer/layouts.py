@@ -3,7 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Hashable
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -77,9 +77,9 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         once=_rendered_once,
         shared=_rendered_for_sheet,
         html=markup.to_html,
-        inline=markup.inline_html,
-        mathml=markup.formula_html,
-        equation=partial(markup.formula_html, style=r"\displaystyle "),
+        inline=lambda text: markup.to_html(text, True),
+        mathml=lambda tex: Markup(markup.wrapping_mathml(tex)),
+        equation=lambda tex: Markup(markup.wrapping_mathml(tex, False, r"\displaystyle ")),
         tex_html=lambda text, inline=False: markup.to_html(text, inline, markup.delimited_tex),
         tex=lambda tex: Markup(markup.delimited_tex(tex)),
         markdown=markdown.to_markdown,

@@ -11,6 +11,7 @@ from quizgen.files.images import Image
 from quizgen.steps.notation import BREAK
 
 from .markup import literal_markdown, signs_in, standalone_pieces
+from .shapes import once_for_each_shape
 
 _NAMED_SIGNS = (
     "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi ρrho "
@@ -54,6 +55,7 @@ _LONGEST_LINE = 58  # signs of a formula
 _PICTURE = re.compile(r"\]\((data:image/[\w+]+;base64,([\w+/=]+))\)")
 
 
+@once_for_each_shape
 def markdown_tex(tex: str) -> str:
     """TeX that survives GitHub, which applies Markdown's escapes and emphasis before it looks for math."""
     safe = _TEX_TRAPS.sub(lambda match: _SAFE_TEX.get(match[0], " _ "), tex)
@@ -83,6 +85,11 @@ def _signs_as_tex(prose: str) -> str:
 
 @lru_cache(maxsize=8192)
 def to_markdown(text: str, inline: bool = False) -> str:
+    return _converted(text, inline)
+
+
+@once_for_each_shape
+def _converted(text: str, inline: bool) -> str:
     pieces = MATH.split(text)
     written = []
     for prose, shown, within in zip(pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""]):

@@ -1,8 +1,8 @@
 """Markdown with $TeX$, converted for each destination. What is the same for every student is converted once."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -15,12 +15,14 @@ from quizgen.errors import InputError, excerpt
 from quizgen.steps.notation import BREAK
 from quizgen.steps.notation import literal_markdown as literal_markdown
 
-_REMEMBERED = 32768  # pieces of text, most of which come up again in another student's pages
+from .shapes import once_for_each_shape
+
 _GROUPS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
 _HOLE = "\ue000"  # stands for a formula while the Markdown around it is converted
 _CONVERTER = LatexToMathML(fancy_error=False)
 _UPRIGHT = re.compile(r"<mi>(?![A-Za-zα-μξ-ωϑϕϵ]</mi>)")  # ν too, since slanted it is a v in many text fonts
 _PHONE_SIGNS = 30
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _NO_WIDTH = re.compile(r"\\[a-zA-Z]+|[\s{}_^]+")
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>&|\n]|^\s|^[-+#=~]|^\d+[.)]")
 
@@ -64,47 +66,28 @@ def mathml(tex: str, display: bool = False) -> str:
         ) from None
 
 
+@once_for_each_shape
 def wrapping_mathml(tex: str, display: bool = False, style: str = "") -> str:
     """Browsers do not wrap MathML, so a long formula becomes several with a chance to break between them."""
-    if display or BREAK not in tex:
-        return _for_a_page(tex.replace(BREAK, ""), display, style)
-    return "<wbr/>".join([_for_a_page(piece, False, style) for piece in standalone_pieces(tex)])
+    pieces = [tex.replace(BREAK, "")] if display or BREAK not in tex else standalone_pieces(tex)
+    # The style sheet slants letters in the text's own font, and so must be told which names stay upright.
+    return _UPRIGHT.sub('<mi mathvariant="normal">', "<wbr/>".join(mathml(style + own, display) for own in pieces))
 
 
-def formula_html(tex: str, style: str = "") -> Markup:
-    return Markup(wrapping_mathml(tex, False, style))
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _for_a_page(tex: str, display: bool, style: str) -> str:
-    """The style sheet slants letters in the text's own font, and so must be told which names stay upright."""
-    return _UPRIGHT.sub('<mi mathvariant="normal">', mathml(style + tex, display))
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _standing_alone(tex: str, is_first: bool) -> str | None:
-    """A piece of a formula as a formula of its own, unless it leaves a group open."""
-    for opening, closing in _GROUPS:
-        if tex.count(opening) != tex.count(closing):
-            return None
-    # An empty group keeps the spacing of an operator that starts a piece.
-    return tex if is_first else ("{}" if tex.startswith(("=", "+", r"\approx")) else r"\,") + tex
-
-
-@lru_cache(maxsize=1)  # a layout asks how wide an equation is, and then typesets it
-def standalone_pieces(tex: str) -> Sequence[str]:
+def standalone_pieces(tex: str) -> list[str]:
     """A formula, cut at each of its breaks that is not inside a group."""
     pieces: list[str] = []
     pending = ""
     for piece in tex.split(BREAK):
         pending += piece
-        if (alone := _standing_alone(pending, not pieces)) is not None:
-            pieces.append(alone)
+        if all(pending.count(opening) == pending.count(closing) for opening, closing in _GROUPS):
+            # An empty group keeps the spacing of an operator that starts a piece.
+            lead = "" if not pieces else "{}" if pending.startswith(("=", "+", r"\approx")) else r"\,"
+            pieces.append(lead + pending)
             pending = ""
     return [*pieces, pending] if pending else pieces
 
 
-@lru_cache(maxsize=_REMEMBERED)
 def signs_in(tex: str) -> int:
     """About how wide a formula is."""
     return len(_NO_WIDTH.sub("", tex))
@@ -112,10 +95,15 @@ def signs_in(tex: str) -> int:
 
 def is_wide(tex: str) -> bool:
     """Whether a piece that cannot wrap, such as a long fraction, may need to scroll on a phone."""
-    pieces = standalone_pieces(tex) if len(tex) > _PHONE_SIGNS else ()
-    return max([signs_in(piece) for piece in pieces if len(piece) > _PHONE_SIGNS], default=0) > _PHONE_SIGNS
+    return _is_wide(tex.encode(errors="replace").translate(_ZEROS))
 
 
+@lru_cache(maxsize=16384)  # by the formula with 0 for every digit, since all digits are as wide
+def _is_wide(tex: bytes) -> bool:
+    return any(len(own) > _PHONE_SIGNS and signs_in(own) > _PHONE_SIGNS for own in standalone_pieces(tex.decode()))
+
+
+@once_for_each_shape
 def delimited_tex(tex: str, display: bool = False) -> str:
     """For platforms that typeset with MathJax, which does not wrap a formula either."""
     if display:
@@ -123,18 +111,23 @@ def delimited_tex(tex: str, display: bool = False) -> str:
     return " ".join(str(escape(rf"\({piece}\)")) for piece in standalone_pieces(tex))
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=16384)
 def to_html(text: str, inline: bool = False, math: Callable[[str, bool], str] = wrapping_mathml) -> Markup:
+    # Among paragraphs, a number may start an item of a list, so only the formulas there go by their shapes.
+    return Markup((_by_shape if inline else _converted)(text, inline, math))
+
+
+def _converted(text: str, inline: bool, math: Callable[[str, bool], str]) -> str:
     pieces = MATH.split(text)
     first, *rest = _prose(_HOLE.join(pieces[::3]), inline)
     formulas = [math(shown or within, bool(shown)) for shown, within in zip(pieces[1::3], pieces[2::3])]
     if math is wrapping_mathml:
         page = first + "".join(map(_with_punctuation, formulas, rest))
-        return Markup(page.replace("(<math>", "<math><mtext>(</mtext>"))
-    return Markup(first + "".join([formula + prose for formula, prose in zip(formulas, rest)]))
+        return page.replace("(<math>", "<math><mtext>(</mtext>")
+    return first + "".join([formula + prose for formula, prose in zip(formulas, rest)])
 
 
-inline_html = partial(to_html, inline=True)
+_by_shape = once_for_each_shape(_converted)
 
 
 def _with_punctuation(formula: str, prose: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element
 
+from .shapes import once_for_each_shape
 from .typst_markup import INVISIBLE, formula_tree
 
 _SPACED = frozenset("=≈≠<>≤≥+−±×·⋅→∈")
@@ -19,7 +19,7 @@ _SCRIPTS = {
 _ACCENTS = {"¯": "\u0304", "‾": "\u0304", "^": "\u0302", "ˆ": "\u0302", "~": "\u0303", "˜": "\u0303"}
 
 
-@lru_cache(maxsize=32768)
+@once_for_each_shape
 def plain_math(tex: str, display: bool = False) -> str:
     return " ".join(_text(formula_tree(tex)).split())
 

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, fromstring
 from quizgen.steps.notation import BREAK
 
 from .markup import mathml, signs_in, standalone_pieces, to_html
+from .shapes import once_for_each_shape
 
 _WRAPPERS = {
     "strong": "strong",
@@ -51,17 +52,23 @@ def _tree(markup: str) -> Element:
     return fromstring(f"<div>{named}</div>")
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=16384)
 def prose(text: str, inline: bool = False) -> str:
     """Markdown with TeX."""
-    return _children(_tree(str(to_html(text, inline, _whole_mathml))))
+    return _from_html(str(to_html(text, inline, _whole_mathml)))
 
 
+@once_for_each_shape
+def _from_html(html: str) -> str:
+    return _children(_tree(html))
+
+
+@once_for_each_shape
 def _whole_mathml(tex: str, display: bool) -> str:
     return mathml(tex.replace(BREAK, ""), display)
 
 
-@lru_cache(maxsize=32768)
+@once_for_each_shape
 def formula(tex: str) -> str:
     """The inside of a Typst formula, which Typst wraps by itself."""
     return _math(formula_tree(tex))

@@ -126,6 +126,7 @@ def subject(topic: str) -> str:
     }.get(topic, topic)
 
 
+@lru_cache
 def rounding_rule(places: int, steps_may_be_rounded: bool) -> str:
     """What the sheet promises, for the number of places that the grader uses."""
     rule = _ROUND_STEPS if steps_may_be_rounded else _ROUND_ANSWERS
