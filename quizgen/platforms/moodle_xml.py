@@ -17,6 +17,7 @@ from quizgen.engine.variant import Variant
 from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.markup import delimited_tex, to_html
 from quizgen.renderer.plain_math import plain_math
+from quizgen.renderer.shapes import once_for_each_shape
 from quizgen.renderer.views import question, solution
 from quizgen.steps.notation import decimal
 
@@ -26,6 +27,7 @@ from .exports import Images, blanks_of, by_hand, decimals_rule, number, pays_for
 _BLANK = "\ue001"  # holds a blank's place while the text around it is made safe
 
 
+@once_for_each_shape
 def _inside_blank(text: str, math: Callable[[str, bool], str] = delimited_tex) -> str:
     """Markdown with TeX as HTML that the cloze parser hands on unchanged.
 

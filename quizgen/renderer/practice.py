@@ -24,7 +24,8 @@ from .layouts import Layouts
 from .markup import to_html
 from .views import question, solution
 
-_HUGE = Q(10**300)  # a mistake's value may be past what a float can hold
+_SEQUENCES = (list, tuple, Vector)
+_HUGE = 10**300  # a mistake's value may be past what a float can hold
 
 
 class Foresight(Protocol):
@@ -47,18 +48,26 @@ def _html(text: str) -> str:
 
 def _plain(value: Any) -> Any:
     """As JSON can hold it: a range is its two ends, and a case leaves out the fields that have their usual values."""
-    if isinstance(value, Case):
-        fields = {name: own for name, own in value._asdict().items() if own != Case._field_defaults.get(name)}
-        return _plain(fields | {"why": _html(value.why)})
-    if isinstance(value, Range) and value.margin:
+    if isinstance(value, Q):
+        return _number(value)
+    if isinstance(value, Range):
+        if not value.margin:
+            return list(map(_number, value.ends))
         # Digits do not compress, and those past a millionth of the margin tell no two answers apart.
-        places = len(str(int(10**6 / value.margin)))
-        return _plain([round_to(end, places) for end in value.ends])
+        places = len(str(10**6 * value.margin.denominator // value.margin.numerator))
+        return [_number(round_to(end, places)) for end in value.ends]
+    if isinstance(value, Case):
+        usual = Case._field_defaults
+        fields = {name: _plain(own) for name, own in zip(Case._fields, value) if own != usual.get(name)}
+        return fields | {"why": _html(value.why)}
     if isinstance(value, dict):
         return {name: _plain(own) for name, own in value.items()}
-    if isinstance(value, list | tuple | Vector):
-        return list(map(_plain, value.ends if isinstance(value, Range) else value))
-    return float(f"{float(max(-_HUGE, min(value, _HUGE))):.15g}") if isinstance(value, Q) else value
+    return list(map(_plain, value)) if isinstance(value, _SEQUENCES) else value
+
+
+def _number(value: Q) -> float:
+    top, bottom = value.numerator, value.denominator
+    return float(f"{top / bottom:.15g}") if abs(top) < _HUGE * bottom else float(_HUGE if top > 0 else -_HUGE)
 
 
 def _options(blank: ChoiceBlank, known: ChoiceCheck) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from quizgen.boosting.rules import Rule
 
 # A real TeX command, which marks where a long formula may wrap on a narrow page.
 BREAK = r"\allowbreak "
-_SHORT_DECIMAL = 10**6
+SHORT_DECIMAL = 10**6  # no number with a larger denominator is written exactly in working
 _SHORT_FRACTION = 1000
 _WORDS = {bool, str, Missing}  # the types of value that are shown as words
 
@@ -33,21 +33,22 @@ _OPERATOR_BEFORE = re.compile(r"([-+−×·*/]|\\cdot|\\times|\\div|\\pm|\d)\s*$
 
 def decimal(value: Q, places: int, pad: bool = False) -> str:
     """Rounded half away from zero, with no -0, and no trailing zeros unless `pad`."""
-    return _decimal(value.numerator, value.denominator, places, pad)
+    rounded = round_to(value, places)
+    return _digits(rounded.numerator, rounded.denominator, places, pad)
 
 
-@lru_cache(maxsize=65536)  # by a fraction's two parts, which hash several times faster than the fraction
-def _decimal(top: int, bottom: int, places: int, pad: bool) -> str:
-    rounded = round_to(Q(top, bottom), places)
-    if rounded.denominator == 1 and not (pad and places):
-        return str(rounded.numerator)
-    whole, part = divmod(abs(rounded.numerator) * 10**places // rounded.denominator, 10**places)
+@lru_cache(maxsize=16384)  # by a fraction's two parts, which hash several times faster than the fraction
+def _digits(top: int, bottom: int, places: int, pad: bool) -> str:
+    """Of a number that ends within so many places."""
+    if bottom == 1 and not (pad and places):
+        return str(top)
+    whole, part = divmod(abs(top) * 10**places // bottom, 10**places)
     digits = f"{part:0{places}d}"
-    return f"{'-' if rounded.numerator < 0 else ''}{whole}.{digits if pad else digits.rstrip('0')}"
+    return f"{'-' if top < 0 else ''}{whole}.{digits if pad else digits.rstrip('0')}"
 
 
 def is_decimal(value: Q) -> bool:
-    return _SHORT_DECIMAL % value.denominator == 0
+    return SHORT_DECIMAL % value.denominator == 0
 
 
 def is_short(value: Q) -> bool:
@@ -61,8 +62,8 @@ def exact(value: Q, tex: bool = True) -> str:
     top, bottom = value.numerator, value.denominator
     if bottom == 1:
         return str(top)
-    if _SHORT_DECIMAL % bottom == 0 or (bottom > _SHORT_FRACTION and 10**15 % bottom == 0):
-        return _decimal(top, bottom, 15, False)
+    if SHORT_DECIMAL % bottom == 0 or (bottom > _SHORT_FRACTION and 10**15 % bottom == 0):
+        return _digits(top, bottom, 15, False)
     return rf"{'-' if top < 0 else ''}\frac{{{abs(top)}}}{{{bottom}}}" if tex else f"{top}/{bottom}"
 
 
@@ -119,10 +120,9 @@ def equals(value: Numbers, places: int) -> str:
     items, shape, scale = rows(value), shape_of(value), 10**places
     if not _WORDS.isdisjoint(map(type, items)):
         return "= " + arranged([given(item) for item in items], shape)
-    cut = [scale % item.denominator != 0 for item in items]
-    decimals = [_decimal(item.numerator, item.denominator, places, pad) for item, pad in zip(items, cut)]
-    if not any(cut):
-        return "= " + arranged(decimals, shape)
+    if all(scale % item.denominator == 0 for item in items):
+        return "= " + arranged([_digits(item.numerator, item.denominator, places, False) for item in items], shape)
+    decimals = [decimal(item, places, scale % item.denominator != 0) for item in items]
     rounded = r"\approx " + arranged(decimals, shape)
     if all(map(is_short, items)):
         return f"= {arranged([exact(item) for item in items], shape)} {BREAK}{rounded}"

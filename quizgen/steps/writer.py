@@ -14,6 +14,7 @@ from quizgen.boosting.rules import Rule, Split
 from .convention import Convention
 from .notation import (
     BREAK,
+    SHORT_DECIMAL,
     RowName,
     arranged,
     bracketed,
@@ -65,7 +66,7 @@ def _magnitude(value: Q) -> int:
     return len(str(top // bottom)) if top >= bottom else 1 - len(str(bottom // top)) if top else 0
 
 
-@lru_cache(maxsize=65536)
+@lru_cache(maxsize=16384)
 def _in_full(top: int, bottom: int, role: str, fractions_below: float) -> str:
     """A number of a substitution, or nothing if it must be rounded."""
     value = Q(top, bottom)
@@ -102,7 +103,8 @@ class Writer:
 
     def number(self, value: Q, role: str = "plain") -> str:
         """A number inside a substitution, with enough digits to keep the printed working true to its result."""
-        if tex := _in_full(value.numerator, value.denominator, role, self._fractions_below):
+        bottom = value.denominator
+        if bottom <= SHORT_DECIMAL and (tex := _in_full(value.numerator, bottom, role, self._fractions_below)):
             return tex
         self._rounded = True
         return bracketed(decimal(value, max(self.places + 2, self._digits - _magnitude(value))), role)
