@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from quizgen.authoring.assignment import Assignment, load_sources
 from quizgen.authoring.catalog import Source
 from quizgen.authoring.schema import json_schema
@@ -63,7 +65,8 @@ def handout(
     """One variant of each problem as Markdown, for lecture notes. With `out`, its figures are files beside that."""
     assignment, layouts = load_sources(sources), Layouts()
     drawn = [variant for variant, _ in _one_of_each(assignment, pins, seed)]
-    shown = [(question(own, position), solution(own) if solutions else None) for position, own in enumerate(drawn)]
+    questions = [msgspec.structs.replace(question(own, at), points="", rounding="") for at, own in enumerate(drawn)]
+    shown = [(asked, solution(own) if solutions else None) for asked, own in zip(questions, drawn)]
     page = layouts.render_whole("handout.md", title=assignment.title, problems=shown)
     if not out:
         return with_pictures_last(page)
