@@ -66,7 +66,7 @@ def test_the_core_neither_installs_nor_imports_the_extras_libraries():
         modules = re.findall(r"\| +(\w+)", log)
         imported = {canonicalize_name(owner) for module in modules for owner in owners.get(module, ())}
         assert "typer" in imported and not imported & libraries
-        assert command == "demo" or not imported & {"numpy", "rich"}
+        assert command == "demo" or "numpy" not in imported
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())

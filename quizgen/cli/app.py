@@ -84,7 +84,7 @@ def _show_version(wanted: bool) -> None:
 
 
 @app.callback(
-    epilog=examples("demo", "generate residuals stumps --roster roster.csv --out hw1", "grade hw1 hw1/responses.csv")
+    epilog=examples("demo", "generate residuals stumps --roster roster.csv --out hw1", "grade hw1 submissions/")
 )
 def root(
     version: Annotated[
