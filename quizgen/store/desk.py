@@ -4,6 +4,7 @@ Unlike the ledger's, its rows change. One server writes it, and any command may 
 """
 
 import sqlite3
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from quizgen.errors import InputError
+from quizgen.errors import InputError, excerpt
 
 DESK = "serving.sqlite"
 FORMAT = 1
@@ -26,11 +27,18 @@ class Unwritable(InputError):
 def database_faults(path: Path, if_damaged: str) -> Iterator[None]:
     try:
         yield
-    except sqlite3.OperationalError as error:
-        mend = "Close any program that has it open, and check the permissions and the free space."
-        raise Unwritable(f"cannot be used: {error}", mend, path) from None
-    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-        raise InputError(f"is damaged: {error}", if_damaged, path) from None
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeError) as error:
+        # SQLite's general code stands for a missing table or column, and the others for the disk or a lock.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        if isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR:
+            mend = "Close any program that has it open, and check the permissions and the free space."
+            raise Unwritable(f"cannot be used: {error}", mend, path) from None
+        raise InputError(f"is damaged: {excerpt(str(error), 100)}", if_damaged, path) from None
+
+
+def checksum(*cells: str | bytes) -> int:
+    """Kept with each row, since SQLite does not notice a changed byte, and that could change an answer."""
+    return zlib.crc32(b"\0".join([cell if isinstance(cell, bytes) else str(cell).encode() for cell in cells]))
 
 
 def check_format(database: sqlite3.Connection, known: int, path: Path) -> int:
@@ -65,9 +73,13 @@ class Desk:
             use_log(self.database, flushes_itself=unflushed is None)
             if not check_format(self.database, FORMAT, path):
                 self.database.executescript(
-                    "CREATE TABLE IF NOT EXISTS rows (shelf TEXT, key TEXT, content BLOB, PRIMARY KEY (shelf, key)); "
+                    "CREATE TABLE IF NOT EXISTS rows "
+                    "(shelf TEXT, key TEXT, content BLOB, checksum INTEGER, PRIMARY KEY (shelf, key)); "
                     f"PRAGMA user_version = {FORMAT}"
                 )
+            for *cells, stored in self.database.execute("SELECT shelf, key, content, checksum FROM rows"):
+                if checksum(*cells) != stored:
+                    raise sqlite3.DatabaseError(f"a row of its {cells[0]} has changed since quizgen wrote it")
 
     @contextmanager
     def faults(self) -> Iterator[None]:
@@ -105,11 +117,13 @@ class Shelf(Mapping[str, _Row], Generic[_Row]):
             return
         kept = {key: row for key, row in rows.items() if row is not None}
         gone, database = rows.keys() - kept.keys(), self._desk.database
+        written = [(self._name, key, msgspec.json.encode(row)) for key, row in kept.items()]
         with self._desk.faults(), database:
             database.execute("BEGIN IMMEDIATE")
             database.executemany(
-                "INSERT INTO rows VALUES (?, ?, ?) ON CONFLICT (shelf, key) DO UPDATE SET content = excluded.content",
-                [(self._name, key, msgspec.json.encode(row)) for key, row in kept.items()],
+                "INSERT INTO rows VALUES (?, ?, ?, ?) ON CONFLICT (shelf, key) "
+                "DO UPDATE SET content = excluded.content, checksum = excluded.checksum",
+                [(*cells, checksum(*cells)) for cells in written],
             )
             database.executemany("DELETE FROM rows WHERE shelf = ? AND key = ?", [(self._name, key) for key in gone])
         note_change(self._desk.path, self._desk.unflushed)

@@ -29,7 +29,8 @@ def locate(path: Path, folder: Path) -> Source:
 
 
 def holds_grades(target: Path) -> bool:
-    return (target / LEDGER).exists() or (target / OLD_RECORD).exists()
+    """An empty ledger, as a failed copy leaves, is as good as none."""
+    return any(path.exists() and path.stat().st_size for path in (target / LEDGER, target / OLD_RECORD))
 
 
 def read_gradings(folder: Path) -> Gradings:

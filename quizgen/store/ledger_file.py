@@ -7,17 +7,18 @@ from pathlib import Path
 
 from quizgen.errors import InputError
 
-from .desk import check_format, database_faults, note_change, use_log
+from .desk import check_format, checksum, database_faults, note_change, use_log
 
 FORMAT = 1
 _WAIT = 60  # seconds for another writer, whose transactions are all short
 _SERVER_WAIT = 5  # since every other request waits too
+_JSON = "content TEXT NOT NULL, checksum INTEGER NOT NULL"
 _TABLES = {
-    "entries": "key TEXT NOT NULL UNIQUE, student TEXT NOT NULL, content TEXT NOT NULL",
-    "events": "content TEXT NOT NULL",
-    "decisions": "content TEXT NOT NULL",
-    "pages": "key TEXT NOT NULL UNIQUE, content TEXT NOT NULL",
-    "images": "key TEXT NOT NULL UNIQUE, content BLOB NOT NULL",
+    "entries": f"key TEXT NOT NULL UNIQUE, student TEXT NOT NULL, {_JSON}",
+    "events": _JSON,
+    "decisions": _JSON,
+    "pages": f"key TEXT NOT NULL UNIQUE, {_JSON}",
+    "images": "key TEXT NOT NULL UNIQUE, content BLOB NOT NULL, checksum INTEGER NOT NULL",
     "owner": "set_id TEXT NOT NULL",
 }
 
@@ -32,19 +33,20 @@ class LedgerFile:
 
     def read(self, after: Mapping[str, int]) -> dict[str, list[tuple[int, str]]]:
         """The number and content of each table's later rows."""
-        query = "SELECT number, content FROM {} WHERE number > ? ORDER BY number"
         with self._transaction("DEFERRED") as database:
             there = self._tables(database)
             return {
-                table: database.execute(query.format(table), (last,)).fetchall() if table in there else []
-                for table, last in after.items()
+                table: _rows_after(database, table, last) if table in there else [] for table, last in after.items()
             }
 
     def images(self, keys: Sequence[str]) -> dict[str, bytes]:
         """The JPEG files of some crops or pages. Unlike other rows, they are never all in memory."""
-        query = "SELECT key, content FROM images WHERE key = ?"
+        query = "SELECT key, content, checksum FROM images WHERE key = ?"
         with self._transaction("DEFERRED") as database:
-            return dict(row for key in keys for row in database.execute(query, (key,)))
+            rows = [row for key in keys for row in database.execute(query, (key,))]
+            if any(checksum(content) != stored for _, content, stored in rows):
+                raise sqlite3.DatabaseError("a scanned picture has changed since quizgen wrote it")
+        return {key: content for key, content, _ in rows}
 
     def add(self, rows: Mapping[str, Sequence[tuple[str | bytes, ...]]]) -> None:
         """All or nothing. An entry that is there already is passed over."""
@@ -52,7 +54,8 @@ class LedgerFile:
             self._set_up(database)
             for table, added in rows.items():
                 if added:
-                    database.executemany(f"INSERT OR IGNORE INTO {table} VALUES (NULL{', ?' * len(added[0])})", added)
+                    statement = f"INSERT OR IGNORE INTO {table} VALUES (NULL{', ?' * len(added[0])}, ?)"
+                    database.executemany(statement, [(*row, checksum(row[-1])) for row in added])
         note_change(self.path, self._unflushed)
 
     def keep_open(self, unflushed: set[Path]) -> None:
@@ -108,3 +111,14 @@ class LedgerFile:
         with self.faults(), nullcontext(kept) if kept else closing(self._connect()) as database, database:
             database.execute(f"BEGIN {kind}")
             yield database
+
+
+def _rows_after(database: sqlite3.Connection, table: str, last: int) -> list[tuple[int, str]]:
+    """Rows are numbered without gaps, since none is ever removed."""
+    rows: list[tuple[int, str]] = []
+    query = f"SELECT number, CAST(content AS TEXT), checksum FROM {table} WHERE rowid > ? ORDER BY rowid"
+    for expected, (number, content, stored) in enumerate(database.execute(query, (last,)), last + 1):
+        if (number, stored) != (expected, checksum(content)):
+            raise sqlite3.DatabaseError(f"row {expected} of its {table} has changed since quizgen wrote it")
+        rows.append((number, content))
+    return rows

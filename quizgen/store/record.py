@@ -1,7 +1,7 @@
 """grades/grading.json: how the last grading was done and what it gave. The work itself is in the ledger."""
 
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 import msgspec
 
@@ -33,7 +33,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     format: int
     set: str
     rows: dict[str, list[str]] = {}  # each student's score, status and points by part
-    feedback: str = ""  # its format
+    feedback: Annotated[str, msgspec.Meta(pattern="^(html|md)$")] = "html"
     solutions: bool = True
     platform: str = ""
     column: str = ""
