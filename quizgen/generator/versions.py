@@ -6,8 +6,9 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
+from quizgen.errors import InputError, excerpt, listed
 from quizgen.store.issued import IssuedSet
-from quizgen.store.manifest import Sheet, Student, secret
+from quizgen.store.manifest import Sheet, Student, secret, version_letter
 from quizgen.store.seating import in_print_order
 from quizgen.workers import Progress
 
@@ -22,12 +23,23 @@ def deal_versions(issued: IssuedSet, count: int, progress: Progress) -> dict[str
     return repeated
 
 
+def _wanted(student: Student, letters: list[str]) -> str:
+    """The letter that the roster gives, if any."""
+    cell = next((cell for heading, cell in student.columns.items() if heading.lower().endswith("version")), "")
+    if (letter := version_letter(cell)) and letter not in letters:
+        cause = (
+            f"the roster gives {student.id} the version '{excerpt(cell)}', and the set has only {listed(letters, 26)}"
+        )
+        raise InputError(cause, "Correct the row, or leave the cell blank for any version.")
+    return letter
+
+
 def share_versions(issued: IssuedSet, students: Sequence[Student]) -> None:
     """In turn along the seats, so that neighbours differ, unless the roster has a column of versions."""
     manifest = issued.manifest
     uses = Counter(own.sheets[0].version for own in manifest.students if own.sheets)
     for student in in_print_order(manifest, students):
-        wanted = next((cell.upper() for heading, cell in student.columns.items() if heading.lower() == "version"), "")
+        wanted = _wanted(student, [own.version for own in manifest.versions])
         version = min(manifest.versions, key=lambda own: (own.version != wanted, uses[own.version]))
         uses[version.version] += 1
         token = secret(manifest.seed, "sheet", manifest.set, student.id, 1)[:20]

@@ -1,6 +1,5 @@
 """A submission as an entry for the ledger: whose it is, or why it cannot be marked."""
 
-import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -8,7 +7,7 @@ from msgspec.structs import replace
 from quizgen.errors import Place, count, excerpt, listed
 from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger import REVISED, Claim, Entry, Ledger, key_of
-from quizgen.store.manifest import Student
+from quizgen.store.manifest import Student, version_letter
 
 from .answer_files import Submission
 from .matching import Directory
@@ -57,7 +56,7 @@ class Registrar:
             vouched=bool(submission.token or submission.uploader or not submission.inside),
         )
         if self.issued.manifest.versions and not submission.token:
-            entry.version = re.sub(r"^VERSION\s*", "", submission.version.upper())
+            entry.version = version_letter(submission.version)
         # The name of a file that the instructor passes may only look like a platform's.
         if submission.uploader and (submission.inside or self.directory.uploaders(submission)):
             entry.sender, entry.sequence = submission.uploader[0], submission.sequence

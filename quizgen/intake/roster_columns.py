@@ -14,7 +14,7 @@ from .tables import Table, simplified
 NO_PLATFORM = "none"
 _PEOPLE = (ID, EMAIL, NAME, FIRST, LAST)
 # The other columns of a platform's export are its grades.
-_GROUPINGS = re.compile(r"(?:child)?(?:sections?|groups?|gruppen?|groupes?|grupos?|ta|tutor|seat|room|lab)")
+_GROUPINGS = re.compile(r"(?:child)?(?:sections?|groups?|gruppen?|groupes?|grupos?|ta|tutor|seat|room|lab|version)")
 
 
 class Choices(NamedTuple):

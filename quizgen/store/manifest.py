@@ -109,6 +109,10 @@ def own_columns(students: list[Student]) -> list[str]:
     return list({heading: None for student in students for heading in student.columns})
 
 
+def version_letter(typed: str) -> str:
+    return re.sub(r"^VERSION\s*", "", typed.upper())
+
+
 def secret(seed: str, *purpose: object) -> str:
     """Hex digits that depend on the seed and do not reveal it."""
     return hmac.digest(seed.encode("utf-8", "replace"), msgspec.json.encode(purpose), "sha256").hex()
