@@ -59,7 +59,9 @@ class Document:
                 mark.line + 1 if mark else None,
             ) from None
         except (yaml.YAMLError, UnicodeError):
-            raise InputError("holds a control character", "Remove it, and save the file as UTF-8.", file) from None
+            found = yaml.reader.Reader.NON_PRINTABLE.search(text)
+            place = Place(file, found and text.count("\n", 0, found.start()) + 1)
+            raise place.error("holds a control character", "Remove it, and save the file as UTF-8.") from None
         del self._events
         roots = [root for root in roots if root is not None]
         if list_of:

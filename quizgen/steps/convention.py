@@ -8,7 +8,7 @@ from quizgen.algebra.terms import Term
 from quizgen.boosting.cuts import Growth
 from quizgen.boosting.exact import HALF, ONE, ZERO, OutOfDomain, Q
 from quizgen.boosting.losses import Loss
-from quizgen.errors import suggest
+from quizgen.errors import excerpt, suggest
 
 from .losses import WORDINGS
 from .losses.formula import FORMULA, FormulaWording, definition, looks_like_formula
@@ -131,7 +131,7 @@ def changed(convention: Convention, settings: tuple[tuple[str, Any], ...]) -> Co
             definition(value)
         elif name in CHOICES:
             if value not in CHOICES[name]:
-                raise OutOfDomain(f"'{name}' cannot be '{value}'. {suggest(str(value), CHOICES[name])}")
+                raise OutOfDomain(f"'{name}' cannot be '{excerpt(str(value))}'. {suggest(str(value), CHOICES[name])}")
         elif name == "power" and not (isinstance(value, Q) and 1 < value < 2):
             raise OutOfDomain("'power' must be a number between 1 and 2")
         elif not isinstance(value, Q) or value <= 0 or (name == "q" and value >= 1):
