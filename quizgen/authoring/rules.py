@@ -14,7 +14,7 @@ from .document import Document
 from .schema import RulesSpec
 
 LATEST, BEST = "latest", "best"
-_RELEASES = ("by-hand", "at-once", "after-due")
+_RELEASES = BY_HAND, AT_ONCE, AFTER_DUE = "by-hand", "at-once", "after-due"
 _AMOUNT = re.compile(r"[-+]?(?:\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20})(?:[eE][-+]?0?\d)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _ZONE_NAME = re.compile(
@@ -37,8 +37,8 @@ class Rules(NamedTuple):
     attempts: int | None = None
     counts: str = LATEST
     minutes: Q | None = None
-    release_marks: str = _RELEASES[0]
-    release_solutions: str = _RELEASES[0]
+    release_marks: str = BY_HAND
+    release_solutions: str = BY_HAND
 
 
 def read_amount(text: str, what: str, place: Place) -> Q:

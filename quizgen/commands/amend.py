@@ -25,6 +25,8 @@ from .generate import Generated, checked_formats, summarise
 from .rosters import chosen_roster
 from .set_files import blank_responses, known_lists, write_lists, write_pages
 
+_NO_ROSTER = Roster([], "", {}, [])
+
 
 def add_students(
     folder: AnyPath,
@@ -45,7 +47,7 @@ def add_students(
     for student in listed:
         if os.path.isfile(student.id):
             raise InputError("is a file, not a student's id", "Put --roster before it.", student.id)
-    read = Roster([], "", {}, [])
+    read = _NO_ROSTER
     if roster is not None:
         read = chosen_roster(roster, sheets, encoding, id_column, name_columns, email_column, platform)
         listed += [person.student() for person in read.people]
@@ -69,13 +71,13 @@ def enrol(folder: Path, issued: IssuedSet, paths: Iterable[Path], opening: Openi
         if row.version and row.who and is_usable_id(row.who[0]) and not row.fault and not directory.owners(row)
     ]
     if people:
-        _add(folder, issued, people, Roster([], "", {}, []), silently)
+        _add(folder, issued, people, _NO_ROSTER, silently)
 
 
 def add_people(folder: Path, people: list[Student]) -> Generated:
     """For students whom a platform has named."""
     with set_in_use(folder) as issued:
-        return _add(folder, issued, people, Roster([], "", {}, []), silently)
+        return _add(folder, issued, people, _NO_ROSTER, silently)
 
 
 def _add(folder: Path, issued: IssuedSet, listed: list[Student], roster: Roster, progress: Progress) -> Generated:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+from quizgen.authoring.rules import AFTER_DUE, AT_ONCE
 from quizgen.commands.class_work import ClassWork
 from quizgen.grader.marks import Reasons
 from quizgen.store.decisions import RELEASE, Decision
@@ -11,7 +12,6 @@ from quizgen.store.sittings import GRACE
 
 MARKS, SOLUTIONS = "marks", "solutions"
 RELEASED, WITHHELD = "released", "withheld"  # with neither, the rules say
-AT_ONCE, AFTER_DUE = "at-once", "after-due"
 
 
 class Release(NamedTuple):

@@ -83,9 +83,8 @@ def tree_steps(narrator: Narrator, plan: Plan, done: loop.Round, show_leaf: Show
                 continue
             prime, name = ("", "w") if data.w is None else ("'", "v")
             g, h = (f"{{g{prime}}}", (-done.targets * w)[rows]), (f"{{h{prime}}}", (done.weights * w)[rows])
-            writer.blocks += narrator.step("leaf_weight", name, value, g=g, h=h, lam=(r"\lambda", plan.growth.penalty))[
-                1
-            ]
+            _, blocks = narrator.step("leaf_weight", name, value, g=g, h=h, lam=(r"\lambda", plan.growth.penalty))
+            writer.blocks += blocks
 
     steps = []
     if plan.second_order and data.w is not None:
