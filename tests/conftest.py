@@ -1,3 +1,5 @@
+import gc
+import os
 from contextlib import ExitStack
 from functools import cache
 
@@ -6,6 +8,9 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
 settings.load_profile("seeded")
+# On tables this small the libraries' threads only wait for each other, and take the other tests' core to do it.
+os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+gc.set_threshold(200_000, 20, 100)  # as the command line does
 
 
 @pytest.fixture(autouse=True)
@@ -19,6 +24,17 @@ def with_shared_bytes_intact():
     before = b"\0".hex()
     yield
     assert b"\0".hex() == before, "use exact.from_text, not Q(text)"
+
+
+@pytest.fixture(scope="session")
+def every_problem(tmp_path_factory):
+    """An open set with one sheet, s001's, that holds every built-in problem."""
+    from support import BANKS
+
+    import quizgen
+
+    folder = tmp_path_factory.mktemp("every-problem") / "set"
+    return quizgen.open_set(quizgen.generate(BANKS, folder, formats="md", seed="s", title="T").folder)
 
 
 @pytest.fixture(scope="session")

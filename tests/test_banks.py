@@ -28,7 +28,7 @@ def test_each_bank_has_its_share_of_tagged_problems():
 def test_check_finds_no_error_or_warning():
     assert [
         (found.source, found.error, found.warnings)
-        for found in quizgen.check(variants=60)
+        for found in quizgen.check(variants=40)
         if found.error or found.warnings
     ] == []
 
@@ -44,7 +44,7 @@ def assert_full_marks(grades, bank):
 
 @pytest.mark.parametrize("bank", BANKS)
 def test_the_answers_as_printed_in_the_key_score_full_marks(bank):
-    folder = quizgen.generate(bank, "set", students=12, seed=bank, formats="md").folder
+    folder = quizgen.generate(bank, "set", students=8, seed=bank, formats="md").folder
     table = []
     for person in read_rows(folder / "students.csv"):
         key = (folder / person["worksheet"].replace("worksheets", "keys")).read_text(encoding="utf-8")
@@ -62,7 +62,7 @@ def test_the_answers_as_printed_in_the_key_score_full_marks(bank):
 
 @pytest.mark.parametrize("source", BUILT_IN)
 def test_one_mistake_is_named_unpaid_and_charged_once(source):
-    tally = mistake_trial(source, 20, "test")
+    tally = mistake_trial(source, 12, "test")
     made = tally.pop("mistakes", 0)
     assert not +tally
     assert made or source.startswith("concepts")

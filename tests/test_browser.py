@@ -9,7 +9,6 @@ from playwright.sync_api import expect, sync_playwright
 from support import BANKS, KINDS, TABLED, UPDATE_KEY, issue, outcome, program, read_rows, write, write_rows
 
 import quizgen
-from quizgen.authoring import catalog
 
 
 @pytest.fixture(scope="module")
@@ -152,17 +151,17 @@ def test_stepping_through_rounds_shrinks_the_residuals(page, source):
         lengths.append(shown.locator(".residuals").evaluate("path => path.getTotalLength()"))
         page.get_by_role("slider").press("ArrowRight")
     assert lengths[0] > lengths[1] and lengths[0] > lengths[2]
-    assert_usable(page)
+    if source == "solve":  # the figure is the same in all three, and other tests check the rest of those pages
+        assert_usable(page)
     page.emulate_media(media="print")
     boxes, whole = [own.bounding_box() for own in page.locator(".rounds svg:visible").all()], page.locator("main")
     assert len({box["y"] for box in boxes}) == 2 and boxes[0]["width"] > 0.44 * whole.bounding_box()["width"]
     expect(page.locator(".rounds svg:visible")).to_have_count(3)
 
 
-def test_every_built_in_problem_fits_a_phone(page):
-    folder = quizgen.generate(catalog.banks(), "set", seed="s").folder
-    for kind in ("keys", "worksheets"):
-        visit(page, next(folder.glob(f"{kind}/*")))
+def test_every_built_in_problem_fits_a_phone(page, every_problem):
+    for kind in (every_problem.key, every_problem.worksheet):
+        visit(page, write(f"{kind.__name__}.html", kind("s001")))
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
     assert page.locator("svg polyline").count() == 0, "a worksheet shows no fitted curve"
 

@@ -1,14 +1,10 @@
 """Later work is paid when it follows from the student's own, and only when it is work."""
 
-import random
 from collections import Counter
 
 import pytest
-from simulation import bluffing_trial, sheets_of
+from simulation import bluffing_trial
 from support import BUILT_IN, UPDATE, judged, mark, pinned, verdicts
-
-from quizgen.authoring.assignment import Credit
-from quizgen.grader.marking import mark_item
 
 RIGHT, CARRIED, WRONG = ("right",), ("carried",), ("wrong",)
 ROUND = pinned("stumps/one-round", x="[4, 5, 7, 8, 12]", y="[15, 21, 34, 31, 34]", nu="0.2")
@@ -160,16 +156,3 @@ def test_an_earlier_answer_that_leaves_a_step_undefined_does_not_stop_the_markin
     """
     marks = mark(template, ["0", "3.5; 3.5; 6.5; 6.5", "41.7"])
     assert [row["verdict"] for row in marks] == ["wrong", "right", "wrong"]
-
-
-@pytest.mark.parametrize("source", BUILT_IN)
-def test_wild_answers_are_marked_like_any_others(source):
-    (problem, sheets), choose = sheets_of(source, 2, "wild"), random.Random(source)
-    for item, variant in sheets * 6:
-        wild = [
-            "; ".join(choose.choices(["0", "1", "-1", "0.5", "750", "-1e30", ""], k=len(part.controls(variant).fields)))
-            for part in problem.parts
-        ]
-        marks = mark_item(problem, item, list(map(choose.choice, zip(wild, item.answers))), Credit())
-        assert all(0 <= own.points <= part.points for own, part in zip(marks, problem.parts))
-        assert all(own.reasons for own in marks if own.verdict == "wrong")

@@ -7,7 +7,7 @@ wording and none of the code. The rest come from the model that wrote them, by t
 import csv
 from collections import Counter
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 import pytest
 from support import ROOT
@@ -32,6 +32,7 @@ def identity(row):
     return row["call"].partition("(")[0], row["mistake"], int(row["form"])
 
 
+@cache
 def registered():
     found, forms = {}, Counter()
     for step in LIBRARY.values():

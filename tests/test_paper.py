@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from io import BytesIO
 
 import pytest
 from pypdf import PdfReader
@@ -43,11 +44,10 @@ def test_the_key_has_the_answers_and_the_sheet_does_not_and_both_are_reproducibl
     assert snapshot(quizgen.generate(template, "b", formats="pdf", seed="s").folder) == snapshot(folder)
 
 
-def test_every_built_in_problem_is_typeset_and_no_answers_box_is_stranded():
-    folder = quizgen.generate(BANKS, "set", formats="pdf", seed="s", title="T").folder
-    for name in ("print", "keys"):
-        text = "".join(texts(folder / name / "class.pdf"))
-        assert ("s001 T: worked key" in text) == (name == "keys") and "worked key Answer" not in text
+def test_every_built_in_problem_is_typeset_and_no_answers_box_is_stranded(every_problem):
+    for page in (every_problem.worksheet, every_problem.key):
+        text = "".join(texts(BytesIO(page("s001", "pdf"))))
+        assert ("s001 T: worked key" in text) == (page == every_problem.key) and "worked key Answer" not in text
         assert all(listing.title.split()[-1] in text for listing in quizgen.list_problems(BANKS))
         assert "\\" not in text
 
@@ -77,12 +77,11 @@ def test_without_the_extra_the_message_gives_the_install_command(monkeypatch):
 
 
 @pytest.mark.parametrize("dialect", ["markdown", "gfm+tex_math_dollars"])
-def test_pandoc_reads_every_formula_and_table(dialect):
-    folder = quizgen.generate(BANKS, "set", formats="md", seed="s").folder
-    for page in (*folder.glob("keys/*.md"), *folder.glob("worksheets/*.md")):
-        command = [program("pandoc"), "--from", dialect, "--fail-if-warnings", page]
-        subprocess.run([*command, "--mathml"], check=True, capture_output=True)
-        tree = subprocess.run([*command, "--to", "json"], check=True, capture_output=True).stdout
+def test_pandoc_reads_every_formula_and_table(every_problem, dialect):
+    pandoc = [program("pandoc"), "--fail-if-warnings"]
+    for page in (every_problem.worksheet, every_problem.key):
+        tree = subprocess.check_output([*pandoc, "--from", dialect, "--to", "json"], input=page("s001", "md").encode())
+        subprocess.check_output([*pandoc, "--from", "json", "--mathml"], input=tree)
         words = []
         json.loads(
             tree, object_hook=lambda node, words=words: words.append(node["c"]) if node.get("t") == "Str" else node

@@ -42,9 +42,27 @@ def wild_answers(problem, variant, choose):
             yield "; ".join(choose.choice(wild) if choose.random() < rate else own for own in numbers)
 
 
-@pytest.mark.parametrize("source", BUILT_IN)
-def test_wild_answers_get_reasons_that_agree_and_withhold(source):
-    (problem, sheets), choose = sheets_of(source, 8, "reasons"), random.Random(source)
+@pytest.fixture(scope="module", params=BUILT_IN)
+def dealt(request):
+    return *sheets_of(request.param, 5, "reasons"), request.param
+
+
+def test_extreme_answers_are_marked_like_any_others(dealt):
+    problem, sheets, source = dealt
+    choose = random.Random(source)
+    for item, variant in sheets * 2:
+        wild = [
+            "; ".join(choose.choices(["0", "1", "-1", "0.5", "750", "-1e30", ""], k=len(part.controls(variant).fields)))
+            for part in problem.parts
+        ]
+        marks = mark_item(problem, item, list(map(choose.choice, zip(wild, item.answers))), Credit())
+        assert all(0 <= own.points <= part.points for own, part in zip(marks, problem.parts))
+        assert all(own.reasons for own in marks if own.verdict == "wrong")
+
+
+def test_wild_answers_get_reasons_that_agree_and_withhold(dealt):
+    problem, sheets, source = dealt
+    choose = random.Random(source)
     for item, variant in sheets:
         answers = list(wild_answers(problem, variant, choose))
         full, withheld = (

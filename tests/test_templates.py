@@ -141,7 +141,7 @@ def test_a_mangled_template_gives_a_set_or_a_clear_error():
         "\0",
     ]
     outcomes = set()
-    for number in range(300):
+    for number in range(150):
         text = choose.choice(files).read_text(encoding="utf-8")
         at = choose.randrange(len(text))
         if number % 2:

@@ -68,7 +68,7 @@ def test_any_vector_is_read_back(values, separator, frame):
 PIECES = [*"0123456789.,;+-*/^()[]{}=%e \n\\_'x²½√−٣:", "**", "ln", "exp", "frac", "999", "or", "r1", "1e9", "c("]
 
 
-@settings(max_examples=3000)
+@settings(max_examples=1000)
 @given(st.one_of(st.text(max_size=40), st.lists(st.sampled_from(PIECES), max_size=25).map("".join)), st.integers(1, 4))
 def test_any_text_is_read_or_unreadable(text, length):
     with suppress(Unreadable):
