@@ -1,12 +1,12 @@
 """Sizes past which input is refused. docs/limits.md lists them, and a test keeps that list true."""
 
-TEMPLATE_BYTES = 100_000
+TEMPLATE_BYTES = 100_000  # also of any other YAML file
 IMAGE_BYTES = 500_000
 YAML_DEPTH = 12
 YAML_VALUES = 5_000  # counted with every alias expanded
 NAMES = 100  # draws and steps in a template
 PARTS = 26
-OPTIONS = 12  # shown in one part
+OPTIONS = 12  # shown in one part, or items in its rubric
 PROBLEMS = 200
 PLACES = 8
 POINTS = 1_000_000  # of one part or problem
@@ -32,9 +32,10 @@ ANSWER_FILE_LENGTH = 2_000_000
 STUDENTS = 50_000
 ID_LENGTH = 200
 ROWS = 1_000_000
-OWN_ROWS = 200_000  # in overrides.csv or extensions.csv
+OWN_ROWS = 200_000  # in overrides.csv, extensions.csv or links.csv
 COLUMNS = 5_000
 CELLS = 10_000_000
+CELL_LENGTH = 1_000_000
 FILE_BYTES = 100_000_000  # also a zip or workbook once unpacked
 ZIP_ENTRIES = 60_000
 VARIANTS = 1_000
@@ -45,11 +46,16 @@ SCAN_BYTES = 4_000_000_000
 SCAN_PAGES = 20_000  # in one file
 
 REQUEST_BYTES = 500_000
+REQUEST_FIELDS = 20_000
 PART_LENGTH = 10_000  # of what a served page takes for one part
 NOTE_LENGTH = 2_000  # of a query, a reply or a note in the console
 HAND_INS = 200  # by one student, to one served set
 QUERIES = 50  # likewise
+SET_ASIDE = 20  # likewise
+PLATFORM_BYTES = 20_000_000  # of one answer from an LTI platform
+PLATFORM_PAGES = 2_000  # of one course's list of members
 
+SOLVE_BYTES = 1_000_000
 SOLVE_ROWS = 200
 SOLVE_FEATURES = 10
 SOLVE_CLASSES = 10

@@ -15,7 +15,6 @@ from quizgen.files.text import decode
 from .workbooks import is_workbook, sheets
 
 _TITLE_ROWS = 30
-_LONG_CELL = 1_000_000
 EMAIL_ADDRESS = re.compile(r"[^\s@,;]{1,100}@[\w-]+(?:\.[\w-]+)+")
 Score = Callable[[list[str]], int]
 
@@ -67,7 +66,7 @@ def read_tables(
     lines = io.StringIO(text, newline="").readlines()
     if len(lines) > most_rows:
         raise InputError(f"has over {most_rows:,} rows", "Split it.", name)
-    csv.field_size_limit(_LONG_CELL)
+    csv.field_size_limit(limits.CELL_LENGTH)
 
     def merit(separator: str) -> tuple[int, int]:
         top = islice(_rows(lines[: 10 * _TITLE_ROWS], separator), _TITLE_ROWS)
@@ -92,10 +91,12 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
             return
         except csv.Error:
             line = lines[start + done]
-            cells = next(csv.reader([line[: _LONG_CELL - 1].rstrip()], delimiter=separator, skipinitialspace=True), [])
+            cells = next(
+                csv.reader([line[: limits.CELL_LENGTH - 1].rstrip()], delimiter=separator, skipinitialspace=True), []
+            )
             fault = (
                 "it is too long"
-                if len(line) >= _LONG_CELL
+                if len(line) >= limits.CELL_LENGTH
                 else "a quotation mark is not closed"
                 if line.count('"') % 2
                 else ""

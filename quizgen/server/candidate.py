@@ -32,7 +32,6 @@ from .served_set import ServedSet
 NOT_OPEN, CLOSED, NO_ATTEMPTS, MARKS_OUT = "not open", "closed", "no attempts", "marks out"
 NOT_STARTED, TIME_UP, OTHER_SHEET = "not started", "time up", "other sheet"
 ON_PAPER = "on paper"
-_MOST_SET_ASIDE = 20
 
 
 def sheet_name(issue: int, redraw: int) -> str:
@@ -239,7 +238,7 @@ class Candidate:
         kept = [own for own in self.served.work.ledger.decided.get(self.student.id, ()) if own.kind == SET_ASIDE]
         if any((own.value, own.about) == (answers, sheet) for own in kept):
             return True
-        if not draft or len(kept) >= _MOST_SET_ASIDE:
+        if not draft or len(kept) >= limits.SET_ASIDE:
             return False
         who = self.student.id
         with suppress(Unwritable):

@@ -30,7 +30,6 @@ _HEADERS = {
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src 'self' data:; connect-src 'self'; base-uri 'none'"
 _OFFLINE_POLICY = re.compile(r'<meta http-equiv="Content-Security-Policy"[^>]*>')
 _PATIENCE = 30  # seconds for a body to arrive
-_MOST_FIELDS = 20_000
 
 
 class Refusal(Exception):
@@ -88,7 +87,7 @@ async def read_form(request: Request) -> Form:
         raise malformed()
     try:
         text = (await read_body(request) if is_post else request.scope["query_string"]).decode()
-        return Form(parse_qs(text, keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS))
+        return Form(parse_qs(text, keep_blank_values=True, errors="strict", max_num_fields=limits.REQUEST_FIELDS))
     except ValueError:
         raise malformed() from None
 

@@ -17,7 +17,6 @@ from quizgen.intake.tables import Table, read_tables, simplified
 from . import cells
 
 _POSITIVE = ("yes", "y", "true", "t", "positive", "pos", "+")
-_LARGEST_FILE = 1_000_000
 _FEWEST_NAMES = 4  # different texts, one for each row, that are taken to name the rows
 
 
@@ -82,7 +81,7 @@ def with_signed_labels(data: Dataset) -> Dataset:
 
 
 def _table(path: Path, target: str, opening: Opening) -> Table:
-    data = read_bytes(path, _LARGEST_FILE)
+    data = read_bytes(path, limits.SOLVE_BYTES)
 
     def score(row: list[str]) -> int:
         return min(len(row), 2) * (simplified(target) in map(simplified, row))

@@ -21,7 +21,6 @@ from .services import PlatformFault, decoded, service
 from .tool import Tool
 
 _MEDIA = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
-_MOST_PAGES = 2_000
 
 
 def _one_line(text: str | None) -> str:
@@ -138,7 +137,7 @@ async def fetch_class(tool: Tool, roll: Roll, course: Course) -> int:
     if not course.members:
         raise InputError("the platform does not offer this course's members", "Turn on Names and Roles for the tool.")
     url, people = course.members, list[Person]()
-    for _ in range(_MOST_PAGES):
+    for _ in range(limits.PLATFORM_PAGES):
         if origin_of(url) != origin_of(course.members):
             raise PlatformFault("the platform's next page of members is on another site")
         body, url = await service(tool, course.platform, MEMBERS_SCOPE, url, _MEDIA)

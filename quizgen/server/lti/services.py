@@ -7,6 +7,7 @@ import httpx
 import jwt
 import msgspec
 
+from quizgen import limits
 from quizgen.errors import InputError, excerpt
 from quizgen.files import times
 from quizgen.server.address import is_private_channel
@@ -16,7 +17,6 @@ from .platforms import Platform
 from .tool import Tool
 
 _KEYS_LAST = timedelta(hours=1)
-_LARGEST = 20_000_000  # bytes in an answer
 _Answer = TypeVar("_Answer")
 
 
@@ -46,7 +46,7 @@ async def call(tool: Tool, method: str, url: str, **options: Any) -> tuple[bytes
         async with tool.client.stream(method, url, **options) as response:
             async for chunk in response.aiter_bytes():
                 body += chunk
-                if len(body) > _LARGEST:
+                if len(body) > limits.PLATFORM_BYTES:
                     raise PlatformFault("the platform's answer is too large", response.status_code)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise PlatformFault(
