@@ -34,10 +34,6 @@ _WRAPPERS = {
 }
 
 
-def pattern_of(tree: ast.expr) -> str:
-    return Pattern().write(tree)
-
-
 def conditional(node: ast.expr) -> tuple[ast.expr, ast.expr, ast.expr] | None:
     """The test and the two branches of an `if` or a `where`."""
     match node:

@@ -9,9 +9,9 @@ from quizgen.grader.gradebook import hours_text, points_text
 from quizgen.grader.marks import BLANK, CARRIED, PARTIAL, PENDING, REVIEW, RIGHT, UNREADABLE, WRONG, Mark
 from quizgen.grader.outcome import OLD_SHEET, OVER_LIMIT, TOO_LATE, Outcome, Standing
 from quizgen.renderer.layouts import Layouts
-from quizgen.renderer.markup import literal_markdown
 from quizgen.renderer.pages import sheet_view
 from quizgen.renderer.views import solution
+from quizgen.steps.notation import literal_markdown
 from quizgen.store.forms import WORDS
 from quizgen.store.issued import IssuedSet
 from quizgen.store.ledger_file import LedgerFile

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import re
 from functools import cached_property
-from xml.etree.ElementTree import ParseError, fromstring
 
 from quizgen.errors import InputError
 
@@ -42,6 +41,8 @@ class Image:
         )
 
     def _check_svg(self) -> None:
+        from xml.etree.ElementTree import ParseError, fromstring
+
         try:
             root = fromstring(self.content)
         except (ParseError, ValueError, LookupError):

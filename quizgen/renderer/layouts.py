@@ -16,6 +16,7 @@ from quizgen.errors import InputError, suggest
 from quizgen.files.images import Image
 from quizgen.files.text import decode, read_bytes
 from quizgen.resources import LAYOUTS
+from quizgen.steps.notation import literal_markdown
 from quizgen.steps.writer import Equation, Table
 
 from . import markdown, markup
@@ -37,14 +38,14 @@ def read_layouts(folder: Path) -> dict[str, str]:
     return layouts
 
 
-@lru_cache(maxsize=4096)
-def _rendered_once(content: Hashable, macro: Callable[..., str]) -> str:
-    """`part|once(show.ask)` is `show.ask(part)`, worked out once for all the students whose part reads the same."""
+def _rendered(content: Hashable, macro: Callable[..., str]) -> str:
     return macro(content)
 
 
-# `question|shared(situation)` is the same, for what a student's worksheet and key both show.
-_rendered_for_sheet = lru_cache(maxsize=limits.PROBLEMS)(_rendered_once.__wrapped__)
+# `part|once(show.ask)` is `show.ask(part)`, worked out once for all the students whose part reads the same.
+_once = lru_cache(maxsize=4096)(_rendered)
+# `question|shared(situation)` is the same, for what just one student's worksheet and key both show.
+_shared = lru_cache(maxsize=limits.PROBLEMS)(_rendered)
 
 
 def _completed(name: str, source: str) -> str:
@@ -71,11 +72,12 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        cache_size=-1,
         bytecode_cache=None if overrides else compiled_layouts(),
     )
     environment.filters.update(
-        once=_rendered_once,
-        shared=_rendered_for_sheet,
+        once=_once,
+        shared=_shared,
         html=markup.to_html,
         inline=lambda text: markup.to_html(text, True),
         mathml=lambda tex: Markup(markup.wrapping_mathml(tex)),
@@ -87,7 +89,7 @@ def _environment(overrides: tuple[tuple[str, str], ...]) -> jinja2.Environment:
         markdown_equation=markdown.markdown_equation,
         words=markdown.plain_words,
         picture=lambda panel: Layouts(dict(overrides)).picture(panel),
-        literal=markup.literal_markdown,
+        literal=literal_markdown,
     )
     environment.tests.update(
         wide=markup.is_wide,

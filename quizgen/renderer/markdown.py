@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from quizgen.authoring.text import MATH
 from quizgen.files.images import Image
-from quizgen.steps.notation import BREAK
+from quizgen.steps.notation import BREAK, literal_markdown
 
-from .markup import literal_markdown, signs_in, standalone_pieces
+from .markup import signs_in, standalone_pieces
 from .shapes import once_for_each_shape
 
 _NAMED_SIGNS = (

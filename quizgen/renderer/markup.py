@@ -13,7 +13,6 @@ from quizgen import limits
 from quizgen.authoring.text import MATH
 from quizgen.errors import InputError, excerpt
 from quizgen.steps.notation import BREAK
-from quizgen.steps.notation import literal_markdown as literal_markdown
 
 from .shapes import once_for_each_shape
 

@@ -8,9 +8,7 @@ from quizgen.engine.explanation import reason, summary
 from quizgen.engine.part import Part
 from quizgen.engine.problem import Mistake
 from quizgen.engine.variant import Variant
-from quizgen.steps.notation import plain
-
-from .markup import literal_markdown
+from quizgen.steps.notation import literal_markdown, plain
 
 _GIVES = "**{name}**, at {steps}, gives {value}."
 _ELSEWHERE = "**{name}**, made at {steps} instead, gives {value}."

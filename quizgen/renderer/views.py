@@ -15,13 +15,13 @@ from quizgen.engine.stating import stated_conventions
 from quizgen.engine.values import is_column
 from quizgen.engine.variant import Variant
 from quizgen.errors import InputError, Place
-from quizgen.steps.notation import decimal, equals, given
+from quizgen.steps.notation import decimal, equals, given, literal_markdown
 from quizgen.steps.sentences import rounding_rule
 from quizgen.steps.writer import Block
 from quizgen.store.issued import label
 
 from .axes import Figure
-from .markup import literal_markdown, to_html
+from .markup import to_html
 from .problem_figures import problem_figures
 
 _MOST_REPEATED = 5  # columns of data beside a part's boxes
@@ -53,6 +53,8 @@ class Ask(NamedTuple):
 
 
 class Question(msgspec.Struct, frozen=True, eq=False):
+    """It hashes by identity, so that a layout can render it once for several pages."""
+
     number: int
     title: str
     points: str
