@@ -66,6 +66,7 @@ def test_an_emptied_ledger_is_not_taken_for_a_class_that_sent_nothing():
     ("name", "old", "new", "message"),
     [
         ("online/rules.yaml", "best", "be\0st", "rules.yaml, line 6: holds a control character"),
+        ("online/rules.yaml", "due: ", "due:\xa0", "rules.yaml, line 3: has a no-break space"),
         ("online/grades/grading.json", '"md"', '"pdf"', "grading.json: is damaged"),
         ("seats.csv", "A10,B", "A10,C", "1002 the version 'C'.* only A, B"),
     ],

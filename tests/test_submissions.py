@@ -182,6 +182,12 @@ def test_lost_zeros_match_only_where_that_leaves_one_student():
     }
 
 
+def test_an_id_with_marks_of_thousands_is_its_student():
+    folder = issue(UPDATE, roster=write("r.csv", "student\n1004\n20051\n1234567\n"))
+    rows = [[who, *UPDATE_KEY] for who in ("1,004", "20.051", "1 234 567")]
+    assert scores(folder, write_rows("in.csv", [HEADER, *rows])) == {"1004": "8", "20051": "8", "1234567": "8"}
+
+
 @pytest.mark.parametrize("zipped", [False, True])
 def test_a_folder_or_zip_of_files(folder, zipped):
     sheet = next(folder.glob("worksheets/AB12*.md")).read_text(encoding="utf-8")

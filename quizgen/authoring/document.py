@@ -3,6 +3,7 @@
 PyYAML's own loaders would make 0.1 a float, 010 an eight and "no" a False, and keep the last of two equal keys.
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,13 @@ def _line(event: Any) -> int:
     return event.start_mark.line + 1
 
 
+def _check_spaces(text: str, file: str) -> None:
+    """Text copied from a web page can hold no-break spaces, which look right and which YAML takes for letters."""
+    if found := re.search(r"(?m)^[ -]*(?:\w+:)?\xa0", text):
+        place = Place(file, text.count("\n", 0, found.start()) + 1)
+        raise place.error("has a no-break space", "Type the line's spaces again.") from None
+
+
 class Document:
     """A mapping of plain dicts, lists and strings, with the line of each. Keys with empty values are left out."""
 
@@ -47,6 +55,7 @@ class Document:
                 if isinstance(event, yaml.DocumentStartEvent)
             ]
         except yaml.MarkedYAMLError as error:
+            _check_spaces(text, file)
             unclosed = error.context_mark and any(
                 word in (error.context or "") for word in ("flow", "quoted", "simple key")
             )
@@ -69,7 +78,10 @@ class Document:
                 raise InputError(f"must hold one list of {list_of}", "Start each one with a dash.", file, 1)
             roots = [{list_of: roots[0] if roots else []}]
         if len(roots) != 1 or not isinstance(roots[0], dict):
-            raise InputError("must hold one set of keys, such as title and parts", "See `quizgen new`.", file, 1)
+            _check_spaces(text, file)
+            raise InputError(
+                "must hold one set of keys", "Write each as its name, a colon, a space and its value.", file, 1
+            )
         self.data: dict[str, Any] = roots[0]
 
     def place(self, *route: str | int) -> Place:

@@ -12,8 +12,10 @@ from .roster import folded
 from .tables import simplified
 
 
-def _without_zeros(identifier: str) -> str:
-    """An id as it would be after a spreadsheet read it as a number."""
+def _as_number(identifier: str) -> str:
+    """An id apart from what a spreadsheet changes when it reads one as a number: zeros, and marks of thousands."""
+    if re.fullmatch(r"\d{1,3}(?:[ ,.]\d{3})+", identifier):
+        identifier = re.sub(r"\D", "", identifier)
     return re.sub(r"^0+(?=\d+$)", "", identifier.removesuffix(".0"))
 
 
@@ -71,7 +73,7 @@ class Directory:
             ]
             self._others = [
                 _unique(aliases),
-                _unique((_without_zeros(alias), student) for alias, student in aliases),
+                _unique((_as_number(alias), student) for alias, student in aliases),
                 _unique((key, student) for student in self.students for key in _name_keys(student.name)),
                 _unique((sheet.token, student) for student in self.students for sheet in student.sheets),
             ]
@@ -83,7 +85,7 @@ class Directory:
         if student := self._ids.get(key):
             return student
         aliases, unpadded, *_ = self._indexes()
-        return aliases.get(key) or unpadded.get(_without_zeros(key))
+        return aliases.get(key) or unpadded.get(_as_number(key))
 
     def require(self, identifier: str, place: Place) -> Student:
         if student := self.find(identifier):
