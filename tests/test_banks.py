@@ -28,7 +28,7 @@ def test_each_bank_has_its_share_of_tagged_problems():
 def test_check_finds_no_error_or_warning():
     assert [
         (found.source, found.error, found.warnings)
-        for found in quizgen.check(variants=40)
+        for found in quizgen.check(variants=60)
         if found.error or found.warnings
     ] == []
 
