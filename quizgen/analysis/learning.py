@@ -117,8 +117,8 @@ def _predictions(problem: Problem, part: Part, edit: Edit, cases: list[_Case], g
         if len(positions) == 1:
             unscreened += positions
             continue
-        screened = run_batch(plan, replaced, scope, len(positions), {part.answer: length})
-        predicted[positions] = screened.values[part.answer]
+        screened = run_batch(plan, replaced, scope, len(positions), part.answer, length)
+        predicted[positions] = screened.values
         unscreened += [positions[at] for at in np.flatnonzero(screened.unscreened)]
     for at in sorted(unscreened)[:_MOST_UNBATCHED]:
         value = cases[at].variant.recompute(replaced, part).get(part.answer)

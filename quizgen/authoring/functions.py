@@ -11,6 +11,7 @@ from quizgen import limits
 from quizgen.algebra.traced import Traced
 from quizgen.boosting import exact
 from quizgen.boosting.batch import Batch
+from quizgen.boosting.choosing import in_order, least, most
 from quizgen.boosting.exact import Numbers, Q, Vector, elementwise, rows, vector
 from quizgen.boosting.rough import Rough, moved, plain
 from quizgen.boosting.rules import Rule, Split, taking
@@ -99,15 +100,15 @@ HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
     "sum": (exact.total, "sum(v)", "the total; of conditions, how many hold"),
     "mean": (exact.mean, "mean(v)", "the mean"),
     "median": (lambda v: exact.quantile(v), "median(v)", "the median, midway between the middle two"),
-    "min": (_extreme(min), "min(a, b, ...)", "the smallest of numbers or vectors"),
-    "max": (_extreme(max), "max(a, b, ...)", "the largest"),
+    "min": (_extreme(least), "min(a, b, ...)", "the smallest of numbers or vectors"),
+    "max": (_extreme(most), "max(a, b, ...)", "the largest"),
     "argmin": (lambda v: Q(rows(v).index(min(rows(v)))), "argmin(v)", "the position of the smallest, from 0"),
     "argmax": (lambda v: Q(rows(v).index(max(rows(v)))), "argmax(v)", "the position of the largest, from 0"),
     "len": (lambda v: Q(len(arrays.items(v))), "len(v)", "how many components, or rows of a matrix"),
     "all": (lambda v: all(rows(v)), "all(conditions)", "whether every one holds"),
     "any": (lambda v: any(rows(v)), "any(conditions)", "whether at least one holds"),
     "different": (lambda v: len(set(rows(v))) == len(rows(v)), "different(v)", "whether no two components are equal"),
-    "sorted": (lambda v: vector(sorted(rows(v))), "sorted(v)", "v in rising order"),
+    "sorted": (lambda v: vector(in_order(rows(v))), "sorted(v)", "v in rising order"),
     "unique": (lambda v: vector(dict.fromkeys(rows(v))), "unique(v)", "the different values, as they first appear"),
     "cumsum": (lambda v: vector(accumulate(rows(v))), "cumsum(v)", "running totals"),
     "join": (lambda *parts: bounded(array(*_flat(*parts))), "join(a, b, ...)", "numbers and vectors, end to end"),

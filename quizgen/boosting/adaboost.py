@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from .choosing import are_either
 from .cuts import LEAST_SQUARES, Cut, Features, best_cuts, cuts, weighty
 from .exact import HALF, NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, log, shorten, spread, total, vector, written
 from .trees import Branch, predict
@@ -19,7 +20,7 @@ class Round(NamedTuple):
 
 
 def check_signs(*columns: Vector) -> None:
-    if any(abs(label) != 1 for column in columns for label in column):
+    if not are_either([label for column in columns for label in column.tolist()], -1, 1):
         raise Undefined("AdaBoost needs labels and outputs of -1 and +1")
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeAlias
 import numpy as np
 
 from .batch import Batch
+from .choosing import compared, in_order
 from .rough import Rough, moved
 
 if TYPE_CHECKING:  # quicktions has no type hints, and is a drop-in for this
@@ -168,7 +169,7 @@ def quantile(values: Numbers, q: Q = HALF, rule: str = "midpoint") -> Q:
     "lower" takes the ceil(qn)-th smallest. "midpoint" does too, but averages it with the next when qn is whole.
     "interpolate" reads between neighbours at position 1 + q(n - 1).
     """
-    ordered = sorted(rows(values))
+    ordered = in_order(rows(values))
     if not ordered:
         raise Undefined("there are no rows to take a quantile of")
     if rule == "interpolate":
@@ -277,7 +278,7 @@ def shorten(value: Q) -> Q:
 
 @elementwise
 def sign(value: Q) -> Q:
-    return ONE if value > 0 else -ONE if value < 0 else ZERO
+    return compared(value, 0, -ONE, ZERO, ONE)
 
 
 @elementwise

@@ -1,5 +1,6 @@
 """The losses for insurance claims, whose score is the log of the mean. Poisson, in `losses.py`, is their kin."""
 
+from .choosing import least
 from .exact import ONE, Numbers, Q, Undefined, exp, log, mean, rows, total, written
 
 
@@ -13,7 +14,7 @@ class Tweedie:
         self.power = power
 
     def check(self, y: Numbers) -> Numbers:
-        if any(amount < 0 for amount in rows(y)):
+        if least(rows(y)) < 0:
             raise Undefined("Tweedie loss needs responses of zero or more")
         return y
 
@@ -48,7 +49,7 @@ class Gamma(Tweedie):
         super().__init__(Q(2))
 
     def check(self, y: Numbers) -> Numbers:
-        if any(amount <= 0 for amount in rows(y)):
+        if least(rows(y)) <= 0:
             raise Undefined("Gamma loss needs responses above zero")
         return y
 

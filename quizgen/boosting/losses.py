@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from .choosing import are_either, compared, least, most
 from .exact import (
     HALF,
     ONE,
@@ -76,7 +77,7 @@ class Quantile:
         self.q, self.rule = q, rule
         above, below = q * weight, (q - 1) * weight
         corner = {"zero": ZERO, "positive": above, "negative": below}[at_zero]
-        self._slope = elementwise(lambda r: above if r > 0 else below if r < 0 else corner)
+        self._slope = elementwise(lambda r: compared(r, 0, below, corner, above))
 
     def value(self, y: Numbers, F: Numbers) -> Numbers:
         return (y - F) * self._slope(y - F)
@@ -104,7 +105,7 @@ class Huber:
 
     def __init__(self, delta: Q, rule: str = "midpoint") -> None:
         self.delta, self.rule = delta, rule
-        self.clip = elementwise(lambda r: max(-delta, min(delta, r)))
+        self.clip = elementwise(lambda r: most([-delta, least([delta, r])]))
 
     def value(self, y: Numbers, F: Numbers) -> Numbers:
         return elementwise(self._value)(y - F)
@@ -177,6 +178,6 @@ class Poisson:
 
 
 def binary(y: Numbers) -> Numbers:
-    if any(label != 0 and label != 1 for label in rows(y)):
+    if not are_either(rows(y), 0, 1):
         raise Undefined("log loss needs labels of 0 and 1; for -1 and +1, write loss: log(1 + exp(-y*F))")
     return y

@@ -3,6 +3,7 @@
 from itertools import accumulate
 from typing import Protocol, runtime_checkable
 
+from .choosing import least
 from .exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, exp, log, logit, spread, total, written
 from .log_link import Tweedie
 from .losses import Huber, LogLoss, Loss, Poisson, Quantile, Squared
@@ -19,7 +20,7 @@ def weighted_sse(values: Vector, w: Vector) -> Q:
 
 
 def checked(w: Vector) -> Vector:
-    if any(weight < 0 for weight in w) or not any(w):
+    if not len(w) or least(w.tolist()) < 0 or not total(w):
         raise Undefined("weights must be zero or more, and not all zero")
     return w
 
@@ -68,7 +69,7 @@ def weighted_start(loss: Loss, y: Vector, w: Vector) -> Q:
 
 def exposed_start(loss: Loss, y: Vector, exposure: Vector, w: Vector) -> Q:
     """The constant F with the least loss, where each score has the log of its row's exposure added."""
-    if any(own <= 0 for own in exposure):
+    if least(exposure.tolist()) <= 0:
         raise Undefined("an exposure must be above zero")
     match loss := underlying(loss):
         case Searching():

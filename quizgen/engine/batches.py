@@ -6,26 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.boosting.batch import Batch, Diverged, NeedsExact
+from quizgen.boosting.batch import FOLLOWING, Batch, Following, NeedsExact, floats_of
 from quizgen.boosting.exact import rows, vector
 
 from .problem import Node, work
 from .scope import Run, Scope, StepFailure
-from .values import MATRIX, NUMBER, RULE, TREE, VECTOR, is_numeric, type_of
+from .values import MATRIX, NUMBER, VECTOR, is_numeric, type_of
 
-SMALLEST = 12  # fewer than this are quicker to work exactly
+SMALLEST = 4  # fewer than this are quicker to work exactly
 
 
 class Screened(NamedTuple):
-    """For each wanted name, a row of floats for each member of the batch, NaN where it has no such value."""
-
-    values: dict[str, np.ndarray]
+    values: np.ndarray  # a row of floats for each member of the batch, NaN where it has no such value
     unscreened: np.ndarray  # a mask of the members that floats could not work
-
-    def may_give(self, name: str, numbers: np.ndarray, margin: Any) -> np.ndarray:
-        """A mask of the members whose value may be within a margin of some numbers, of which NaN stands for any."""
-        near = (np.abs(self.values[name] - numbers) <= margin) | np.isnan(numbers)
-        return near.all(axis=1) | self.unscreened
 
 
 def run_batch(
@@ -33,51 +26,40 @@ def run_batch(
     replaced: Mapping[str, Run],
     scope: Scope,
     size: int,
-    lengths: Mapping[str, int],
+    wanted: str,
+    length: int,
     smallest: int = SMALLEST,
 ) -> Screened:
-    """Work some steps on a scope that holds batches. `lengths` has the wanted names, and their components.
+    """Work some steps on a scope that holds batches. The `wanted` value has `length` components.
 
-    Where the members take different branches, a group of fewer than `smallest` is left unscreened.
+    Members that take another branch of a step are worked again from there, unless they are fewer than `smallest`,
+    or so scattered that the last branch served fewer than that.
     """
-    result = Screened({name: np.full((size, length), np.nan) for name, length in lengths.items()}, np.zeros(size, bool))
-    pending = [(np.arange(size), dict(scope), 0)]
+    result = Screened(np.full((size, length), np.nan), np.zeros(size, bool))
+    pending = [(np.ones(size, bool), dict(scope), 0)]
     with np.errstate(all="ignore"):
         while pending:
-            members, own, position = pending.pop()
+            members, own, first = pending.pop()
+            token = FOLLOWING.set(following := Following(members))
             try:
-                for node in nodes[position:]:
+                for position, node in enumerate(nodes[first:], first):
+                    before, count, name = own.get(node.name), following.count, node.name
                     work((node,), replaced, own)
-                    position += 1
-            except Diverged as split:
-                for mask in (split.mask, ~split.mask):
-                    if np.count_nonzero(mask) < smallest:
-                        result.unscreened[members[mask]] = True
-                    else:
-                        some = {name: _some(value, mask) for name, value in own.items() if _holds_batch(value)}
-                        pending.append((members[mask], own | some, position))
+                    if following.count < count:
+                        left, members = members & ~following.mask, following.mask
+                        if min(following.count, count - following.count) < smallest:
+                            result.unscreened[left] = True
+                        else:
+                            pending.append((left, own | {name: before}, position))
             except (NeedsExact, StepFailure):  # a real fault of a step shows again in exact arithmetic
                 result.unscreened[members] = True
             else:
-                for name, length in lengths.items():
-                    if is_numeric(value := own.get(name)) and len(items := rows(value)) == length:
-                        for at, item in enumerate(items):
-                            result.values[name][members, at] = item.floats if isinstance(item, Batch) else float(item)
+                if is_numeric(value := own.get(wanted)) and len(items := rows(value)) == length:
+                    for at, item in enumerate(items):
+                        np.copyto(result.values[:, at], floats_of(item), where=members)
+            finally:
+                FOLLOWING.reset(token)
     return result
-
-
-def _holds_batch(value: Any) -> bool:
-    if isinstance(value, np.ndarray):
-        return Batch in map(type, value.flat)
-    return isinstance(value, Batch) or type_of(value) in (TREE, RULE)
-
-
-def _some(value: Any, mask: np.ndarray) -> Any:
-    return type_of(value).map(value, lambda item: _some_of(item, mask), thresholds=True)
-
-
-def _some_of(item: Any, mask: np.ndarray) -> Any:
-    return Batch(item.floats[mask]) if isinstance(item, Batch) else item
 
 
 def stacked(scopes: Sequence[Scope], names: Iterable[str]) -> Iterator[tuple[list[int], Scope]]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from quizgen.boosting.exact import Numbers, Q, rows
 from quizgen.steps.sentences import tolerance
 
 from .part import Part
-from .problem import Mistake, work
+from .problem import Mistake, Node, work
 from .rounding import Range, Rooms, Working, margin_of, places_for, within_margin
 from .scope import Run, Scope, fixed
 from .values import is_numeric, same
@@ -51,11 +51,13 @@ class Scenario:
         self._ranges: list[list[Range]] | None = None
 
     @property
+    def lines(self) -> tuple[Node, ...]:
+        return self.variant.problem.lines(self.part, frozenset(self.held), frozenset(self.replaced))
+
+    @property
     def working(self) -> Working:
-        problem = self.variant.problem
-        nodes = problem.lines(self.part, frozenset(self.held), frozenset(self.replaced))
         runs = {name: fixed(value) for name, value in self.held.items()} | dict(self.replaced)
-        return Working(nodes, runs, self.values, max(problem.places, self.part.places))
+        return Working(self.lines, runs, self.values, max(self.variant.problem.places, self.part.places))
 
     @property
     def ranges(self) -> list[list[Range]]:
@@ -95,20 +97,26 @@ class Trials:
             if number is not None
         ]
 
+    def is_near(self, items: Sequence[Any]) -> bool:
+        if len(items) != self._length:
+            return False
+        try:
+            for at, low, high in self._windows:
+                if not low <= float(items[at]) <= high:
+                    return False
+        except (OverflowError, TypeError, ValueError):  # too large, or no number
+            return False
+        return True
+
     def near(self, replaced: Mapping[str, Run]) -> Scenario | None:
-        start = self.start
-        plan = start.variant.problem.plan(frozenset(replaced), self._held, start.part, False)
+        start, part = self.start, self.start.part
+        plan = start.variant.problem.plan(frozenset(replaced), self._held, part, False)
         values = work(plan, replaced, start.values.copy())
         if self._windows:
-            if not is_numeric(value := values.get(start.part.answer)) or len(items := rows(value)) != self._length:
+            value = values.get(part.answer)
+            if value is None or not self.is_near(rows(value)) or not is_numeric(value):
                 return None
-            try:
-                for at, low, high in self._windows:
-                    if not low <= float(items[at]) <= high:
-                        return None
-            except OverflowError:
-                return None
-        return Scenario(start.variant, start.part, replaced, start.held, start.inexact, values)
+        return Scenario(start.variant, part, replaced, start.held, start.inexact, values)
 
 
 class AnswerKey:

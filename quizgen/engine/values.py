@@ -1,7 +1,6 @@
 """The types of value that a problem holds. Each stores, compares and shows its own."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -48,8 +47,8 @@ class ValueType:
         """The numbers in it that a student works out, and so might round."""
         return []
 
-    def map(self, value: Any, function: Callable[[Q], Q], thresholds: bool = False) -> Any:
-        """The value with a function applied to each of those numbers, and if asked, to a tree's thresholds."""
+    def map(self, value: Any, function: Callable[[Q], Q]) -> Any:
+        """The value with a function applied to each of those numbers."""
         return value
 
 
@@ -60,7 +59,7 @@ class _Number(ValueType):
     def numbers(self, value: Q) -> list[Q]:
         return [value]
 
-    def map(self, value: Q, function: Callable[[Q], Q], thresholds: bool = False) -> Q:
+    def map(self, value: Q, function: Callable[[Q], Q]) -> Q:
         return function(value)
 
 
@@ -76,7 +75,7 @@ class _Vector(_Array):
     def numbers(self, value: Vector) -> list[Q]:
         return rows(value)
 
-    def map(self, value: Vector, function: Callable[[Q], Q], thresholds: bool = False) -> Vector:
+    def map(self, value: Vector, function: Callable[[Q], Q]) -> Vector:
         return elementwise(function)(value)
 
 
@@ -141,11 +140,6 @@ class _Rule(ValueType):
     def show(self, value: Rule, tex: bool = True, role: str = "plain") -> str:
         raise OutOfDomain("a split stands where a number belongs; describe it in words")
 
-    def map(self, value: Rule, function: Callable[[Q], Q], thresholds: bool = False) -> Rule:
-        if not thresholds or value.threshold is None:
-            return value
-        return replace(value, threshold=function(value.threshold))
-
 
 class _Tree(ValueType):
     tag = "branch"
@@ -162,10 +156,8 @@ class _Tree(ValueType):
     def numbers(self, value: Branch) -> list[Q]:
         return [leaf for _, leaf in leaves(value)]
 
-    def map(self, value: Branch, function: Callable[[Q], Q], thresholds: bool = False) -> Branch:
-        left, right = (type_of(child).map(child, function, thresholds) for child in value[2:])
-        split = type_of(value.threshold).map(value.threshold, function, True) if thresholds else value.threshold
-        return Branch(value.feature, split, left, right)
+    def map(self, value: Branch, function: Callable[[Q], Q]) -> Branch:
+        return Branch(*value[:2], *(type_of(child).map(child, function) for child in value[2:]))
 
 
 NUMBER, VECTOR, MATRIX, TREE = _Number(), _Vector(), _Matrix(), _Tree()

@@ -103,7 +103,7 @@ def refusal(script: Script, answer: Answer, scenario: Scenario) -> Refusal | Non
         return None
     if impossible := [it for it in sources if it.missed and (flaw := flaw_of(script, it)) and flaw.impossible]:
         return Refusal(wording.IMPOSSIBLE, impossible)
-    if any(_collapses(own.get(node.name), truth[node.name], places) for node in scenario.working.nodes):
+    if any(_collapses(own.get(node.name), truth[node.name], places) for node in scenario.lines):
         return Refusal(wording.COLLAPSES, sources)
     return None
 

@@ -153,7 +153,7 @@ class _Roundings:
         """None, of an answer that is right."""
         if all(hits := self.right.fits(numbers)):
             return None
-        answer = Answer(self.right.part, numbers, [RIGHT if hit else WRONG for hit in hits])
+        answer = Answer(self.right.part, numbers, [RIGHT if hit else WRONG for hit in hits], numbers)
         return is_coarse(answer, self, habit=False)  # type: ignore[arg-type]
 
     def _case(self, rank: int, boxes: list[list[Range]], among_right: bool = False) -> Case:

@@ -50,7 +50,8 @@ def mark_item(
         if part in marks:
             script.add(Answer.unjudged(part, read[0], RIGHT))
             continue
-        answer = max((judge(script, Answer.unjudged(part, own)) for own in read), key=lambda own: _merit(own, credit))
+        answer, *others = [judge(script, Answer.unjudged(part, own)) for own in read]
+        answer = max(answer, *others, key=lambda own: _merit(own, credit)) if others else answer
         text, key = texts[part.index], item.answers[part.index]
         if doubt := _doubt(script, answer, text, key):
             doubted[part] = doubt
@@ -74,6 +75,8 @@ def mark_item(
 def _doubt(script: Script, answer: Answer, text: str, key: str) -> str:
     """The cause, if a component that is not right would be under a reading that only a person may accept."""
     for reading, cause in answer.part.doubts(text, key) if answer.missed else ():
+        if all(reading[at] == answer.reading[at] for at in answer.missed):
+            continue
         verdicts = judge(script, Answer.unjudged(answer.part, reading)).verdicts
         if any(verdicts[at] in (RIGHT, CARRIED) for at in answer.missed):
             return cause

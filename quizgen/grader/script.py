@@ -45,13 +45,14 @@ class Refusal(NamedTuple):
     earlier: Sequence["Answer"]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Answer:
     """One reading of one part, as it is judged component by component."""
 
     part: Part
     reading: Reading
     verdicts: list[str]
+    numbers: Sequence[Q | None]
     unrounded: dict[int, Q] = field(default_factory=dict)  # what a component stands for, where that is known
     paid_by: list[Claim] = field(default_factory=list)
     refusal: Refusal | None = None
@@ -59,17 +60,13 @@ class Answer:
     one_sign_lost: bool = False  # which is a slip, though a rare mistake would give it too
     rounded_too_far: bool = False
     copied_from: str = ""  # the given vector that it merely repeats
-    slips: "list[Slip] | None" = None  # those that give it, once they have been looked for
+    search: Any = None  # for the slips that give it, once one is begun
     predicted: "list[Answer]" = field(default_factory=list)  # later answers that carry its slip on
     slip: Slip | None = None  # the one that the evidence is strong enough to describe
 
     @classmethod
     def unjudged(cls, part: Part, reading: Reading, verdict: str = WRONG) -> "Answer":
-        return cls(part, reading, [BLANK if item is None else verdict for item in reading])
-
-    @property
-    def numbers(self) -> Sequence[Q | None]:
-        return self.part.typed_numbers(self.reading)
+        return cls(part, reading, [BLANK if item is None else verdict for item in reading], part.typed_numbers(reading))
 
     @property
     def missed(self) -> list[int]:
@@ -78,8 +75,10 @@ class Answer:
     @property
     def named(self) -> dict[Mistake, Scenario]:
         """The mistakes to tell the student of. A core one speaks for rarer ones, unless few values are possible."""
+        if not self.mistakes:
+            return self.mistakes
         core = {mistake: own for mistake, own in self.mistakes.items() if mistake.core}
-        few = any(node.discrete for own in core.values() for node in own.working.nodes[-1:])
+        few = any(node.discrete for own in core.values() for node in own.lines[-1:])
         return core if self.one_sign_lost or (core and not few) else self.mistakes
 
     @property
@@ -115,6 +114,7 @@ class Script:
         self.idle_formulas: set[Answer] = set()  # of those, the ones that leave no work to do
         self._maybe_rounded: set[Q] = set()
         self._before: dict[Part, list[Answer]] = {}
+        self._known: dict[Part, frozenset[str]] = {}
         self._starts: dict[Answer, list[Trials]] = {}
         self._values: dict[Answer, tuple[Any, Any]] = {}
 
@@ -238,4 +238,6 @@ class Script:
         return self.problem.steps_to(answer.part, self.known(answer))
 
     def known(self, answer: Answer) -> frozenset[str]:
-        return frozenset([earlier.part.answer for earlier in self.before(answer)])
+        if (found := self._known.get(answer.part)) is None:
+            found = self._known[answer.part] = frozenset([earlier.part.answer for earlier in self.before(answer)])
+        return found

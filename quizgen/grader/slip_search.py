@@ -2,23 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
 
 from quizgen.boosting.batch import Batch
-from quizgen.boosting.exact import ZERO, Q, round_to, rows, using_pen
+from quizgen.boosting.exact import ZERO, Q, round_to, rows, shaped_like, using_pen
 from quizgen.boosting.rough import Rough
 from quizgen.engine.batches import SMALLEST, Screened, run_batch
-from quizgen.engine.problem import Node, work
+from quizgen.engine.problem import Node, Problem, per_problem, work
 from quizgen.engine.rounding import margin_of
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import Run, Scope
 from quizgen.engine.values import numbers_in
 from quizgen.steps.sentences import tolerance
 
-from .edits import edits_of
+from .edits import Edit, edits_of
 from .marks import BLANK, WRONG
 from .script import Answer, Script, Slip
 from .slip_candidates import (
@@ -30,7 +30,6 @@ from .slip_candidates import (
     set_number,
     sites_of,
     step_slips,
-    with_numbers,
 )
 
 _SCREENING_UNITS = 6  # of the last place; more than honest rounding usually comes to
@@ -39,21 +38,33 @@ _SIMPLE_FACTOR = 12  # the largest denominator of a factor that is read off an a
 _FEW_SITES = 16
 
 
+@per_problem
+def _inputs(problem: Problem, route: tuple[Node, ...]) -> tuple[str, ...]:
+    """What some steps read, with a hidden draw traced back to the numbers on the sheet."""
+    read = set[str]().union(*(node.needs for node in route))
+    for node in reversed(problem.draws):
+        if node.name in read and not node.random and node.name not in problem.visible:
+            read |= node.needs
+    return tuple(name for name in problem.nodes if name in read)
+
+
+def search_for(script: Script, answer: Answer) -> "SlipSearch":
+    """Each later answer may ask about the same earlier one, so what is found is kept."""
+    if answer.search is None:
+        answer.search = SlipSearch(script, answer)
+    return answer.search
+
+
 class SlipSearch:
     """The slips between a student's earlier answers and one wrong answer."""
 
     def __init__(self, script: Script, answer: Answer) -> None:
         self.script, self.answer, self.route = script, answer, script.route(answer)
         self.expected = script.starts(answer)[-1].start
-        self.held = self.expected.held
-
-    def inputs(self) -> list[str]:
-        """What the steps read, with a hidden draw traced back to the numbers on the sheet."""
-        problem, read = self.script.problem, set().union(*(node.needs for node in self.route))
-        for node in reversed(problem.draws):
-            if node.name in read and not node.random and node.name not in problem.visible:
-                read |= node.needs
-        return [name for name in problem.nodes if name in read]
+        self.held, self.inputs = self.expected.held, _inputs(script.problem, self.route)
+        self._listed: list[Slip] | None = None
+        self._in_shared: dict[tuple[str, ...], list[Slip]] = {}
+        self._edits: dict[Node, list[Edit]] = {}
 
     def scenario(self, slip: Slip) -> Scenario | None:
         """The working under a slip, if that gives the whole answer."""
@@ -65,15 +76,16 @@ class SlipSearch:
         by_name: dict[str, dict[int, Any]] = defaultdict(dict)
         for site, move in moves.items():
             by_name[site.name][site.at] = move
-        worked = {node.name for node in self.route}
 
-        def moved(name: str) -> Run:
-            run = problem.nodes[name].run
-            return lambda own: (run(own) if name in worked else own[name]) + own[f"<{name}>"]
+        def moved(node: Node, by_row: dict[int, Any]) -> Run:
+            def run(scope: Scope) -> Any:
+                items = rows(value := node.run(scope) if node in self.route else values[node.name])
+                return shaped_like(value, [by_row[at] + own if at in by_row else own for at, own in enumerate(items)])
+
+            return run
 
         plan = problem.plan(frozenset(by_name), frozenset(self.held), self.answer.part, False)
-        scope = values | {f"<{name}>": with_numbers(values[name] * 0, own) for name, own in by_name.items()}
-        return plan, {name: moved(name) for name in by_name}, scope
+        return plan, {name: moved(problem.nodes[name], own) for name, own in by_name.items()}, values.copy()
 
     def sites(self, names: Sequence[str]) -> list[Site]:
         """Where a slip could be. If trying each is costly, only those that move just the wrong components."""
@@ -89,81 +101,90 @@ class SlipSearch:
             site for site in sites if wanted and all((abs(own.get(site, 0)) > 1e-9) == wrong for own, wrong in wanted)
         ]
 
-    def batch(self, moves: Mapping[Site, np.ndarray], size: int, smallest: int = SMALLEST) -> Screened:
-        """The answer in floats, with a batch of moves at each site."""
-        moved = self._moved({site: Batch(floats) for site, floats in moves.items()})
-        return run_batch(*moved, size, {self.answer.part.answer: len(self.answer.numbers)}, smallest)
+    def _batch(
+        self, sites: Sequence[Site], owners: np.ndarray, moves: np.ndarray, smallest: int = SMALLEST
+    ) -> Screened:
+        """The answer in floats, for a batch in which each member moves the number at one site, its owner."""
+        table = np.zeros((len(sites), len(moves)))
+        table[owners, np.arange(len(moves))] = moves
+        moved = self._moved(dict(zip(sites, map(Batch, table))))
+        return run_batch(*moved, len(moves), self.answer.part.answer, len(self.answer.numbers), smallest)
 
-    def may_give(self, screened: Screened, ignored: Sequence[int] = ()) -> np.ndarray:
-        """A mask of the members of a batch that may give the answer, apart from some of its components."""
-        numbers = np.array([np.nan if own is None else float(own) for own in self.answer.numbers])
-        numbers[list(ignored)] = np.nan
-        margins = (margin_of(self.answer.part, own) for own in self.answer.numbers if own is not None)
-        margin = 2 * _SCREENING_UNITS * float(max(tolerance(self.script.problem.places), *margins))
-        return screened.may_give(self.answer.part.answer, numbers, margin)
+    def _near(self, screened: Screened) -> np.ndarray:
+        """For each member of a batch and each component, whether it may be what was typed."""
+        part, typed = self.answer.part, [(at, own) for at, own in enumerate(self.answer.numbers) if own is not None]
+        widest = max(tolerance(self.script.problem.places), *(margin_of(part, own) for _, own in typed))
+        near = np.ones(screened.values.shape, bool)
+        for at, own in typed:
+            near[:, at] = np.abs(screened.values[:, at] - float(own)) <= 2 * _SCREENING_UNITS * float(widest)
+        return near
 
     def miscopied(self, names: Sequence[str]) -> list[Slip]:
-        """The miscopies of one number of these values that may give the answer."""
-        values, tried = self.expected.values, {}
-        for site in self.sites(names):
+        """The miscopies of one number of these values that give the answer."""
+        values, tried, moves = self.expected.values, [], []
+        for site in (sites := self.sites(names)):
             column = rows(values[site.name])
-            tried[site] = miscopies(column[site.at], tuple(column[max(0, site.at - 1) : site.at + 2]))
-        if not tried:
+            tried.append(own := miscopies(column[site.at], tuple(column[max(0, site.at - 1) : site.at + 2])))
+            moves.append(own.floats - float(column[site.at]))
+        if not sum(sizes := list(map(len, moves))):
             return []
-        sites, firsts = list(tried), np.cumsum([0, *(len(own.numbers) for own in tried.values())])
-        moves = np.zeros((len(sites), firsts[-1]))
-        for at, own in enumerate(tried.values()):
-            moves[at, firsts[at] : firsts[at + 1]] = own.moves
-        screened = self.batch(dict(zip(sites, moves)), firsts[-1])
-        if not len(likely := np.flatnonzero(self.may_give(screened))):
-            return []
-        sorts = np.concatenate([own.sorts for own in tried.values()])
-        alike = np.bincount(sorts[self.may_give(screened, ignored=self.answer.missed)])
-        owners = np.searchsorted(firsts, likely, side="right") - 1
-        return [
-            miscopy(self.script, sites[own], tried[sites[own]].numbers[at - firsts[own]], self.held, alike[sorts[at]])
-            for at, own in zip(likely, owners)
-        ]
+        owners = np.arange(len(sites)).repeat(sizes)
+        near = self._near(screened := self._batch(sites, owners, np.concatenate(moves)))
+        found, firsts = [], [0, *accumulate(sizes)]
+        for at in (near.all(axis=1) | screened.unscreened).nonzero()[0].tolist():
+            site, number = sites[owner := owners[at]], tried[owner].exactly(at - firsts[owner])
+            if self.script.giving(self.answer, replaced := set_number(self.script, site, number, self.held)):
+                # Those of its sort that leave the right components alone could as well have matched.
+                sorts = np.concatenate([own.sorts for own in tried])
+                rivals = np.delete(near, self.answer.missed, axis=1).all(axis=1) | screened.unscreened
+                found.append(miscopy(self.script, site, number, replaced, int((sorts[rivals] == sorts[at]).sum())))
+        return found
 
     def solved(self, names: Sequence[str]) -> Iterator[Slip]:
-        """One number of these values being off, by whatever gives the first wrong component. By the secant method."""
-        answer, values, places = self.answer, self.expected.values, self.script.problem.places
-        # From either side, since a square has two roots.
-        starts = [(site, side) for site in self.sites(names) for side in (1, -1)]
-        if not starts or self.route[-1].discrete:
+        """One number of these values being off, by whatever gives the first wrong component."""
+        values, places = self.expected.values, self.script.problem.places
+        if self.route[-1].discrete or not (sites := self.sites(names)):
             return
-        sites, component = list(dict.fromkeys(site for site, _ in starts)), answer.missed[0]
-        owner = np.array([sites.index(site) for site, _ in starts])
-        usual = np.array([float(rows(values[site.name])[site.at]) for site, _ in starts])
-
-        def gaps(moves: np.ndarray) -> tuple[np.ndarray, Screened]:
-            screened = self.batch({site: moves * (owner == at) for at, site in enumerate(sites)}, len(starts), 1)
-            return screened.values[answer.part.answer][:, component] - float(answer.numbers[component] or 0), screened
-
-        size = np.array([side for _, side in starts]) * np.maximum(np.abs(usual), 10.0**-places)
-        last, moves = (
-            np.where(size * usual < 0, size * 2.1, size * 0.05),
-            np.where(size * usual < 0, size * 2.2, size * 0.1),
-        )
-        last_gaps = gaps(last)[0]
-        with np.errstate(all="ignore"):
-            for _ in range(_SOLVING_STEPS):
-                now, screened = gaps(moves)
-                step = np.nan_to_num(now * (moves - last) / (now - last_gaps), nan=0, posinf=0, neginf=0)
-                if (np.abs(step) < 10.0 ** -(places + 3)).all():
-                    break
-                last, last_gaps, moves = moves, now, moves - step
-        found = {}
-        for at in np.flatnonzero(self.may_give(screened) & ~screened.unscreened):
-            if abs(number := usual[at] + moves[at]) < 1e15:
-                found[starts[at][0], round(number, places + 1)] = Q(number)
+        usual = np.array([float(rows(values[site.name])[site.at]) for site in sites])
+        found = {(site, round(own, places + 1)): own for site, own in self._roots(sites, usual) if abs(own) < 1e15}
         for (site, _), number in found.items():
             # The shortest number that will do, since that is what a student would have written.
-            slips = (
-                Slip("", set_number(self.script, site, round_to(number, kept), self.held)) for kept in range(places + 4)
-            )
-            with suppress(StopIteration):
-                yield next(slip for slip in slips if self.scenario(slip))
+            written = dict.fromkeys(round_to(Q(number), kept) for kept in range(places + 4))
+            slips = (Slip("", set_number(self.script, site, own, self.held)) for own in written)
+            yield from islice(filter(self.scenario, slips), 1)
+
+    def _roots(self, sites: Sequence[Site], usual: np.ndarray) -> list[tuple[Site, float]]:
+        """By the secant method, from either side of each site's usual number, since a square has two roots."""
+        at, least = self.answer.missed[0], 10.0**-self.script.problem.places
+        wanted, owners = float(self.answer.numbers[at] or 0), np.arange(len(sites)).repeat(2)
+        size = np.tile([1, -1], len(sites)) * np.maximum(np.abs(usual := usual[owners]), least)
+        is_across = size * usual < 0
+        last, moves = size * np.where(is_across, 2.1, 0.05), size * np.where(is_across, 2.2, 0.1)
+        both = self._batch(sites, np.tile(owners, 2), np.concatenate([last, moves]), 1)
+        last_gaps = both.values[: len(last), at] - wanted
+        screened = Screened(both.values[len(last) :], both.unscreened[len(last) :])
+        roots, going = np.full(len(owners), np.nan), np.arange(len(owners))
+        with np.errstate(all="ignore"):
+            for left in reversed(range(_SOLVING_STEPS)):
+                gaps = screened.values[:, at] - wanted
+                steps = gaps * (moves - last) / (gaps - last_gaps)
+                steps[~np.isfinite(steps)] = 0
+                fits = self._near(screened).all(axis=1)
+                roots[going] = np.where(fits, usual[going] + moves - steps, np.nan)
+                if not left or not (unsettled := np.abs(steps) >= least / 1000).any():
+                    break
+                going, last, last_gaps = going[unsettled], moves[unsettled], gaps[unsettled]
+                moves = last - steps[unsettled]
+                kept, among = np.unique(owners[going], return_inverse=True)
+                screened = self._batch([sites[own] for own in kept.tolist()], among, moves, 1)
+        return [(sites[owner], root) for owner, root in zip(owners.tolist(), roots.tolist()) if root == root]
+
+    def in_shared(self, names: tuple[str, ...]) -> list[Slip]:
+        """The slips that give the answer, if a later one reads these values too."""
+        if names not in self._in_shared:
+            worked = [name for name in names if name not in self.script.problem.given]
+            self._in_shared[names] = [*self.listed(), *self.miscopied(worked), *self.solved(names)]
+        return self._in_shared[names]
 
     def _factor_at(self, node: Node) -> Q | None:
         """The simple multiple of a step that would give the first wrong component, if that is linear in it."""
@@ -185,19 +206,21 @@ class SlipSearch:
                 continue
             if factor := self._factor_at(node):
                 yield Slip("", scaled([node, *twins], factor))
-            for edit in edits_of(problem, node):
-                if edit.simple and self.scenario(Slip("", {node.name: edit.run})):
-                    again = [own for twin in twins for own in edits_of(problem, twin) if own.habit == edit.habit]
-                    yield Slip("", {own.step: own.run for own in (edit, *again)})
+            if node not in self._edits:
+                simple = (edit for edit in edits_of(problem, node) if edit.simple)
+                self._edits[node] = [edit for edit in simple if self.script.giving(self.answer, {node.name: edit.run})]
+            for edit in self._edits[node]:
+                again = [own for twin in twins for own in edits_of(problem, twin) if own.habit == edit.habit]
+                yield Slip("", {own.step: own.run for own in (edit, *again)})
 
     def listed(self) -> list[Slip]:
         """The slips that give the answer and were not solved for."""
         answer, problem, values = self.answer, self.script.problem, self.expected.values
-        if answer.slips is None:
-            shown = [name for name in self.inputs() if name in problem.visible and name in problem.given]
-            tried = [*self.miscopied(shown), *step_slips(self.script, self.route, values)]
+        if self._listed is None:
+            tried = list(step_slips(problem, self.route, values))
             expected = numbers_in(values.get(answer.part.answer))
             if self.route and not self.route[-1].discrete and len(expected) == len(answer.numbers):
-                tried += result_slips(answer, self.route[-1], expected, answer.part.places)
-            answer.slips = list(filter(self.scenario, tried))
-        return answer.slips
+                tried += result_slips(self.script, answer, self.route[-1], expected)
+            shown = [name for name in self.inputs if name in problem.visible and name in problem.given]
+            self._listed = [*self.miscopied(shown), *filter(self.scenario, tried)]
+        return self._listed

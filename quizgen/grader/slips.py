@@ -15,7 +15,7 @@ from quizgen.steps.mistakes import SUMMARIES
 
 from .marks import BLANK, WRONG
 from .script import Answer, Script, Slip
-from .slip_search import SlipSearch
+from .slip_search import search_for
 
 _TO_CARRY, _TO_DESCRIBE = 1.0, 0.2  # the most matches that luck may be expected to give
 _OUTWEIGHED = 4
@@ -59,13 +59,12 @@ def carried(script: Script, first: Answer, later: Answer) -> Scenario | None:
     """The working in which a slip that gives an earlier wrong answer also gives the whole of a later one."""
     if not first.numbers or not later.numbers or script.is_one_constant:
         return None
-    search, ahead = SlipSearch(script, first), SlipSearch(script, later)
+    search, ahead = search_for(script, first), search_for(script, later)
     fitting = list(search.habits(ahead.route))
     # A slip at a step that both parts work, or in a number that both read.
-    shared = sorted(set(search.inputs()).intersection(ahead.inputs()), key=list(script.problem.nodes).index)
+    shared = tuple(name for name in search.inputs if name in ahead.inputs)
     if ahead.sites(shared):
-        worked = [name for name in shared if name not in script.problem.given]
-        fitting += [*search.listed(), *search.miscopied(worked), *search.solved(shared)]
+        fitting += search.in_shared(shared)
     if not any(map(ahead.scenario, fitting)):
         return None
     fitting = [slip for slip in fitting if search.scenario(slip) and not _contradicts(script, slip, first)]
@@ -84,7 +83,7 @@ def describe(script: Script, answer: Answer) -> None:
         return
     if script.route(answer)[-1].discrete and not answer.predicted:  # almost any slip gives one of a few values
         return
-    search, *ahead = (SlipSearch(script, own) for own in (answer, *answer.predicted))
+    search, *ahead = (search_for(script, own) for own in (answer, *answer.predicted))
     luck = math.prod(chance(own.answer, own.expected) for own in (search, *ahead))
     if luck > _TO_DESCRIBE:
         return

@@ -1,0 +1,40 @@
+"""Choosing among numbers. A batch makes these choices for each member, and so loses none of them to another branch."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from .batch import EQUAL, Batch, floats_of
+
+
+def compared(value: Any, other: Any, below: Any, equal: Any, above: Any) -> Any:
+    """One of three numbers, by how a value stands to another."""
+    if type(value) is not Batch and type(other) is not Batch:
+        return above if value > other else below if value < other else equal
+    gap = floats_of(value) - floats_of(other)
+    level = np.where(gap < -EQUAL, floats_of(below), floats_of(equal) + 0 * gap)  # a NaN stays one
+    return Batch(np.where(gap > EQUAL, floats_of(above), level))
+
+
+def least(items: Sequence[Any]) -> Any:
+    return Batch(reduce(np.minimum, map(floats_of, items))) if Batch in map(type, items) else min(items)
+
+
+def most(items: Sequence[Any]) -> Any:
+    return Batch(reduce(np.maximum, map(floats_of, items))) if Batch in map(type, items) else max(items)
+
+
+def in_order(items: Sequence[Any]) -> list[Any]:
+    if Batch not in map(type, items):
+        return sorted(items)
+    table = np.array(np.broadcast_arrays(*map(floats_of, items)))
+    return list(map(Batch, np.sort(table + 0 * table.sum(axis=0), axis=0)))  # one NaN spoils its member's whole order
+
+
+def are_either(items: Sequence[Any], first: int, second: int) -> bool:
+    """Whether each is one of two numbers, as labels must be."""
+    if Batch not in map(type, items):
+        return all(item in (first, second) for item in items)
+    return most([abs((item - first) * (item - second)) for item in items]) == 0
