@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
+from quizgen.boosting.batch import Batch
 from quizgen.boosting.exact import (
     ONE,
     ZERO,
@@ -26,7 +27,7 @@ from quizgen.boosting.weights import newton_step
 
 from .derivatives import derivative, untidy_derivative
 from .evaluation import borders, branch, evaluate
-from .minimum import NoMinimum, Rows, minimum
+from .minimum import NoMinimum, Rows, minima, minimum
 from .terms import SWITCHES, Term, op, substitute, uses
 from .tidying import shortest
 from .traced import NoFormula, Traced
@@ -103,6 +104,8 @@ class FormulaLoss:
             raise NoFormula
         if not columns[0]:
             raise Undefined("there are no rows to fit a constant to")
+        if Batch in map(type, numbers) and Batch not in map(type, self.constants.values()):
+            return cast(Q, minima(Rows(substitute(self.term, self.constants), *map(tuple, columns))))
         exact = (tuple(Q(own.numerator, own.denominator) for own in column) for column in columns)
         with using_pen(None):
             shift, shares = _minimum(Rows(substitute(self.term, self.constants), *exact))

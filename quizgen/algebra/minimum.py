@@ -1,10 +1,11 @@
 """The constant that, added to some scores, makes their total loss least. Floats find it; exact numbers settle it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from quizgen.boosting.batch import Batch, NeedsExact, floats_of
 from quizgen.boosting.exact import NOISE, ZERO, Q, Undefined, shorten, simplest, total, vector
 
 from .derivatives import derivative
@@ -35,16 +36,32 @@ class Rows(NamedTuple):
     def exactly(self, term: Term, shift: Q) -> Q:
         return total(evaluate(term, {"y": vector(self.y), "F": vector(self.F) + shift}) * vector(self.weights))
 
-    def in_floats(self, term: Term, shifts: np.ndarray) -> np.ndarray:
+
+class _Floats:
+    """The same rows in floats. Where they hold batches, each array has a line for each member."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.slope = derivative(rows.loss, "F")
+        numbers = np.stack(np.broadcast_arrays(*(floats_of(own) for column in rows[1:] for own in column)), axis=-1)
+        self.y, self.F, self.weights = np.split(numbers, 3, axis=-1)
+
+    def at(self, term: Term, shifts: np.ndarray) -> np.ndarray:
         """A line for each shift, and a column for each row."""
-        y, F, weights = (np.array(own, dtype=float) for own in self[1:])
-        scores = F + shifts[:, None]
-        return in_floats(term, {"y": y, "F": scores}) * weights + 0 * scores
+        scores = self.F + shifts[..., None]
+        return in_floats(term, {"y": self.y, "F": scores}) * self.weights + 0 * scores
 
     def slope_signs(self, shifts: np.ndarray) -> np.ndarray:
-        slopes = self.in_floats(derivative(self.loss, "F"), shifts)
-        sums = slopes.sum(axis=1)
-        return np.sign(sums) * ~(np.abs(sums) < _FLOAT_NOISE * np.abs(slopes).sum(axis=1))
+        slopes = self.at(self.slope, shifts)
+        sums = slopes.sum(axis=-1)
+        return np.sign(sums) * ~(np.abs(sums) < _FLOAT_NOISE * np.abs(slopes).sum(axis=-1))
+
+    def turn(self, low: Any, high: Any, inside: Any, past: int, cuts: np.ndarray = _CUTS) -> Any:
+        """Where the slope's sign first reaches `past`. Beyond the loss's domain it counts as pointing back in."""
+        for _ in range(_PASSES):
+            signs = self.slope_signs(shifts := low + np.multiply.outer(cuts, high - low))
+            at = np.maximum(1, np.argmax(np.where(np.isnan(signs), np.sign(shifts - inside), signs) >= past, axis=0))
+            low, high = low + cuts[at - 1] * (high - low), low + cuts[at] * (high - low)
+        return high
 
 
 class Minimum(NamedTuple):
@@ -57,11 +74,12 @@ class Minimum(NamedTuple):
 def minimum(rows: Rows) -> Minimum:
     """Where the total is least over a stretch, the middle of it, or its only end. Raises NoMinimum."""
     with np.errstate(all="ignore"):
+        floats = _Floats(rows)
         grid = np.unique([*_GRID, *(float(y - F) for y, F in zip(rows.y, rows.F))])
-        losses = rows.in_floats(rows.loss, grid).sum(axis=1)
+        losses = floats.at(rows.loss, grid).sum(axis=1)
         if not (losses < np.inf).any():
             raise Undefined("the loss has no value for these responses")
-        best, signs = int(np.nanargmin(losses)), rows.slope_signs(grid)
+        best, signs = int(np.nanargmin(losses)), floats.slope_signs(grid)
         below, above = np.flatnonzero(~(signs[: best + 1] >= 0)), best + np.flatnonzero(~(signs[best:] <= 0))
         # With a hinge, the least loss is reached, and kept from there on. Without one, floats have only run out.
         is_hinged = uses(rows.loss, SWITCHES) and len(below) + len(above) > 0
@@ -70,11 +88,11 @@ def minimum(rows: Rows) -> Minimum:
         # A level side is bracketed at the next point, since from the grid's end floats could not find the corner.
         low = grid[below[-1] if len(below) else max(above[0] - 1, 0)]
         high = grid[above[0] if len(above) else min(below[-1] + 1, len(grid) - 1)]
-        ends = [_turn(rows, low, high, grid[best], past) for past, side in enumerate((below, above)) if len(side)]
+        ends = [
+            float(floats.turn(low, high, grid[best], past)) for past, side in enumerate((below, above)) if len(side)
+        ]
         margin = 1e-7 * max(1, *map(abs, ends))
-        bends = np.diff(
-            rows.in_floats(derivative(rows.loss, "F"), np.array([ends[0] - margin, ends[-1] + margin])), axis=0
-        )
+        bends = np.diff(floats.at(floats.slope, np.array([ends[0] - margin, ends[-1] + margin])), axis=0)
         shares = np.nan_to_num(bends[0] / bends.sum()).tolist()
     try:
         shift = _settled(rows, ends[0], ends[-1], bool(len(below)), bool(len(above)))
@@ -85,14 +103,15 @@ def minimum(rows: Rows) -> Minimum:
     return Minimum(shift, shares)
 
 
-def _turn(rows: Rows, low: float, high: float, inside: float, past: int) -> float:
-    """Where the slope's sign first reaches `past`. Beyond the loss's domain it counts as pointing back in."""
-    for _ in range(_PASSES):
-        shifts = low + (high - low) * _CUTS
-        signs = rows.slope_signs(shifts)
-        at = max(1, int(np.argmax(np.where(np.isnan(signs), np.sign(shifts - inside), signs) >= past)))
-        low, high = shifts[at - 1], shifts[at]
-    return float(high)
+def minima(rows: Rows) -> Batch:
+    """Roughly, for rows that hold batches. A loss with a hinge may be level at its least, which takes more care."""
+    if uses(rows.loss, SWITCHES):
+        raise NeedsExact
+    floats, grid = _Floats(rows), np.sort(_GRID)
+    best = np.nan_to_num(floats.at(rows.loss, grid[:, None]).sum(axis=-1), nan=np.inf).argmin(axis=0)
+    inner = best.clip(1, len(grid) - 2)
+    found = floats.turn(grid[inner - 1], grid[inner + 1], grid[inner], 0, _CUTS[::8])
+    return Batch(np.where(best == inner, found, np.nan))
 
 
 def _settled(rows: Rows, left: float, right: float, falls: bool, rises: bool) -> Q:

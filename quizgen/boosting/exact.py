@@ -236,6 +236,7 @@ def log(value: Q) -> Q:
 
 @elementwise
 @_extended(np.sqrt, lambda x, y: 1 / (2 * y) if y else 0)
+@lru_cache(maxsize=8192)
 def sqrt(value: Q) -> Q:
     if value < 0:
         raise Undefined("the square root of a negative number")

@@ -18,7 +18,8 @@ DATE = "a spreadsheet seems to have turned it into a date"
 
 _ONE_BOX = "number {number} of {count} cannot be read, because {cause}"
 _BLANK = re.compile(r"[\s_;\-–—\u200b]*")
-_PLAIN = r"-?[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?"  # three decimals could also be a group of thousands
+# Three decimals could also be a group of thousands, except after a zero.
+_PLAIN = r"-?(?:0\.[0-9]{3}|[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?)"
 _PLAIN_LIST = re.compile(rf"(\()?({_PLAIN}(?:[,;] {_PLAIN})*)(?(1)\))")
 _LABEL = re.compile(r"(?:^|(?<=[\s,;(]))([^\W\d][\w']*(?:\([^()=]*\))?) *=")
 _WRAPPED = re.compile(r"(?:c|(?:np\.)?array|vec|list)? *[(<](.*)[)>](?:\^\(?t\)?|'|t)?", re.DOTALL)
