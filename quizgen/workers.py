@@ -40,12 +40,15 @@ def each(
 
     The task may be pickled and run in another process, so it must hand back all that it has to say.
     """
-    start = os.environ.get(START, "spawn")
-    workers = min(cores(), len(items)) if start in _WORTHWHILE and effort >= _WORTHWHILE[start] else 1
-    if workers < 2:
+    if (workers := min(workers_for(effort), len(items))) < 2:
         return [task(item) for item in progress(items, label)]
-    with closing(_in_workers(task, items, workers, start)) as outcomes:
+    with closing(_in_workers(task, items, workers, os.environ.get(START, "spawn"))) as outcomes:
         return [next(outcomes) for _ in progress(items, label)]
+
+
+def workers_for(effort: int) -> int:
+    start = os.environ.get(START, "spawn")
+    return cores() if start in _WORTHWHILE and effort >= _WORTHWHILE[start] else 1
 
 
 def cores() -> int:

@@ -9,6 +9,7 @@ from support import BANKS, FIVE, UPDATE, by_student, cli, exact, issue, items, m
 
 import quizgen
 from quizgen import InputError, workers
+from quizgen.generator import classes
 
 SMALL = (
     "title: Small\ndraw: {a: 'integers(1, 7)'}\nsteps: {b: 2 * a}\nstatement: '{{ a }}'\nparts: "
@@ -149,3 +150,17 @@ def test_numbers_that_appear_only_in_options_still_differ():
         parts: [{ask: Which is even, options: [{text: '{{ 2 * a }}', correct: yes}, '{{ 2 * a + 1 }}']}]
     """
     assert len({item["draws"]["a"] for item in items(issue(template, students=10))}) == 10
+
+
+@pytest.mark.parametrize("highest", [60, 400, 100_000])  # variants run out; are often drawn twice; are plenty
+def test_a_slow_problem_that_is_shared_between_cores_is_dealt_as_on_one(monkeypatch, highest):
+    asked = "statement: '{{ a }}'\nparts: [{answer: b, ask: b}]"
+    template = write("t.yaml", f"title: T\ndraw: {{a: 'integers(1, {highest})'}}\nsteps: {{b: 2 * a}}\n" + asked)
+    monkeypatch.setenv(workers.START, "none")
+    alone = items(quizgen.generate(template, "alone", students=90, seed="s", formats="md").folder)
+    shared, join = [], classes.ClassDeal._joined
+    monkeypatch.setattr(classes, "workers_for", lambda effort: 3)
+    monkeypatch.setattr(classes, "_PATIENCE", -1)
+    monkeypatch.setattr(classes.ClassDeal, "_joined", lambda *given: shared.append(given) or join(*given))
+    assert items(quizgen.generate(template, "shared", students=90, seed="s", formats="md").folder) == alone
+    assert shared

@@ -126,7 +126,8 @@ def contenders(X: Features, targets: Vector, weights: Numbers = ONE, growth: Gro
 
 def _thinned(X: Features, targets: Vector, weights: Vector, growth: Growth) -> list[Cut] | None:
     """The cuts, in floats, that are not well behind another. None where floats are of no use, or not to be trusted."""
-    if type(first := plain(targets[0])) is not Q or first.denominator < _LONG or not are_numbers(rows(X)):
+    first = plain(targets[0]) if len(targets) else ZERO
+    if type(first) is not Q or first.denominator < _LONG or not are_numbers(rows(X)):
         return None
     try:
         own_targets, own_weights = (list(map(float, column.tolist())) for column in (targets, weights))

@@ -14,7 +14,7 @@ class Tweedie:
         self.power = power
 
     def check(self, y: Numbers) -> Numbers:
-        if least(rows(y)) < 0:
+        if least([ONE, *rows(y)]) < 0:
             raise Undefined("Tweedie loss needs responses of zero or more")
         return y
 
@@ -49,7 +49,7 @@ class Gamma(Tweedie):
         super().__init__(Q(2))
 
     def check(self, y: Numbers) -> Numbers:
-        if least(rows(y)) <= 0:
+        if least([ONE, *rows(y)]) <= 0:
             raise Undefined("Gamma loss needs responses above zero")
         return y
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from .batch import FOLLOWING
 from .exact import FUNCTION_HOOK, PEN
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -13,11 +14,10 @@ _KEPT = 32
 def remembered(function: Function) -> Function:
     """Arguments are known by identity, since a vector cannot be hashed. So nobody may change one, or the result."""
     recent: dict[tuple[int, ...], tuple[Any, ...]] = {}
-    pen, hook = PEN.get, FUNCTION_HOOK.get
 
     @wraps(function)
     def recalled(*arguments: Any) -> Any:
-        if pen() or hook():  # these watch the working, so it must be done again
+        if PEN.get() or FUNCTION_HOOK.get() or FOLLOWING.get(None):  # these watch the working, so it must be done again
             return function(*arguments)
         if (found := recent.get(key := tuple(map(id, arguments)))) is None:
             if len(recent) >= _KEPT:

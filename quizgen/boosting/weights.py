@@ -20,7 +20,7 @@ def weighted_sse(values: Vector, w: Vector) -> Q:
 
 
 def checked(w: Vector) -> Vector:
-    if not len(w) or least(w.tolist()) < 0 or not total(w):
+    if least([ONE, *w]) < 0 or not total(w):
         raise Undefined("weights must be zero or more, and not all zero")
     return w
 
@@ -69,7 +69,7 @@ def weighted_start(loss: Loss, y: Vector, w: Vector) -> Q:
 
 def exposed_start(loss: Loss, y: Vector, exposure: Vector, w: Vector) -> Q:
     """The constant F with the least loss, where each score has the log of its row's exposure added."""
-    if least(exposure.tolist()) <= 0:
+    if least([ONE, *exposure]) <= 0:
         raise Undefined("an exposure must be above zero")
     match loss := underlying(loss):
         case Searching():

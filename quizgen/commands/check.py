@@ -17,9 +17,9 @@ from quizgen.engine.rounding import Range, is_inexact
 from quizgen.engine.values import is_numeric
 from quizgen.engine.variant import Variant
 from quizgen.errors import InputError, excerpt
+from quizgen.generator.classes import stream
 from quizgen.generator.dealing import Dealer
 from quizgen.generator.separation import TIE, clashes
-from quizgen.generator.sheets import stream
 from quizgen.guessing import guessable
 from quizgen.renderer.layouts import Layouts
 from quizgen.renderer.views import check_texts, question, solution

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from quizgen.authoring.template import load_problem
 from quizgen.engine.problem import Problem
+from quizgen.generator.classes import stream
 from quizgen.generator.dealing import Dealer
 from quizgen.generator.drawing import Drawer
 from quizgen.generator.rebuilding import rebuilt
 from quizgen.generator.separation import Screen, screen_for
-from quizgen.generator.sheets import stream
 from quizgen.steps.convention import Convention
 from quizgen.store.issued import IssuedSet, store
 from quizgen.store.ledger import Redrawn

@@ -30,6 +30,7 @@ class Dealer:
         self.problem, self.drawer, self.audited = problem, Drawer(problem), audited
         self.uses: Counter[Hashable] = Counter()
         self.duplicates = 0  # draws that repeated a variant already dealt
+        self.latest: Hashable = None  # the identity of the last that was dealt
         self._screens = {} if screens is None else screens
         self._unfit: dict[Hashable, Discard] = {}
         self._examples: dict[Convention, dict[Hashable, Variant]] = {}
@@ -40,6 +41,11 @@ class Dealer:
     @property
     def repeats(self) -> bool:
         return any(count > 1 for count in self.uses.values())
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the variants have run out under any convention."""
+        return bool(self._spent)
 
     def identity(self, variant: Variant) -> Hashable:
         """What a neighbour could copy: the numbers on the sheet or, without any, the statements shown."""
@@ -52,7 +58,8 @@ class Dealer:
 
     def note(self, variant: Variant) -> None:
         """Count a variant that was dealt earlier."""
-        self.uses[self.identity(variant)] += 1
+        self.latest = self.identity(variant)
+        self.uses[self.latest] += 1
 
     def deal(self, random: Random) -> Variant:
         conventions = self.problem.conventions

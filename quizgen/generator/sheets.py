@@ -1,19 +1,15 @@
 """Dealing whole sheets. Each student and problem has a random stream of its own, so none disturbs another."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from random import Random
 
 from quizgen.engine.problem import Problem
 from quizgen.engine.variant import Variant, shuffled
-from quizgen.store.issued import IssuedSet, restore, store
+from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Item, Manifest, Sheet, Student, secret
-from quizgen.workers import Progress, each, silently
+from quizgen.workers import Progress, silently
 
+from .classes import ClassDeal, stream
 from .dealing import Dealer
-
-
-def stream(seed: str, *purpose: object) -> Random:
-    return Random(int(secret(seed, *purpose), 16))
 
 
 def variants(problem: Problem, count: int, seed: str) -> Iterator[Variant]:
@@ -21,7 +17,7 @@ def variants(problem: Problem, count: int, seed: str) -> Iterator[Variant]:
     dealer, random = Dealer(problem, audited=True), stream(seed, "variants", problem.id)
     for _ in range(count):
         variant = dealer.deal(random)
-        if dealer.uses[dealer.identity(variant)] > 1:
+        if dealer.uses[dealer.latest] > 1:
             return
         yield variant
 
@@ -41,36 +37,16 @@ def deal_sheets(
     is_new = not any(student.sheets for student in manifest.students)
     chosen = positions or {student.id: _picked(manifest, student) for student in students}
 
-    def deal_problem(position: int) -> tuple[dict[str, Item], int]:
-        problems = issued.problems  # through the set, which can travel to a worker
-        problem, dealer = problems[position], Dealer(problems[position], audited=is_new)
-        for item in (used or {}).get(position, ()):
-            dealer.note(restore(problem, item))
-        # A stream is named for the problem, not its position, so moving or adding problems leaves its numbers alone.
-        name = problem.id, sum(other.id == problem.id for other in problems[: position + 1])
-        items = {
-            student.id: store(
-                position, dealer.deal(stream(manifest.seed, "numbers", *name, student.id, len(student.sheets) + 1))
-            )
-            for student in students
-            if position in chosen[student.id]
-        }
-        return items, len(+dealer.uses) if dealer.repeats else 0
-
-    slowest_first = sorted(
-        range(len(problems)), key=lambda at: -len(problems[at].core_mistakes) * len(problems[at].steps)
-    )
-    # Each problem starts with a trial of its own, whatever the size of the class.
-    effort = (len(students) + 20) * len(problems)
-    dealt = dict(sorted(zip(slowest_first, each(deal_problem, slowest_first, effort, progress, "Drawing"))))
+    recipients = [
+        [(student.id, len(student.sheets) + 1) for student in students if position in chosen[student.id]]
+        for position in range(len(problems))
+    ]
+    dealt = ClassDeal(issued, recipients, used or {}, audited=is_new).all_problems(progress)
     for student in students:
-        issue = len(student.sheets) + 1
-        token = secret(manifest.seed, "sheet", manifest.set, student.id, issue)[:20]
-        student.sheets = [
-            *student.sheets,
-            Sheet(issue, token, [own[student.id] for own, _ in dealt.values() if student.id in own]),
-        ]
-    return {problems[position].id: count for position, (_, count) in dealt.items() if count}
+        who = student.id, (issue := len(student.sheets) + 1)
+        token = secret(manifest.seed, "sheet", manifest.set, *who)[:20]
+        student.sheets = [*student.sheets, Sheet(issue, token, [own.items[who] for own in dealt if who in own.items])]
+    return {problem.id: own.supply for problem, own in zip(problems, dealt) if own.supply}
 
 
 def _picked(manifest: Manifest, student: Student) -> set[int]:
