@@ -21,8 +21,9 @@ from .figures import read_images
 from .mistakes import share
 from .parts import points_of
 from .rules import load_rules
-from .schema import AssignmentSpec, EntrySpec, validate
+from .schema import AssignmentSpec, EntrySpec
 from .template import Entry, load_problem, read_settings
+from .validation import validate
 
 _share = lru_cache(maxsize=256)(from_text)
 

@@ -17,6 +17,7 @@ from quizgen.steps.model import LATER_UPDATE, StepMistake
 from .document import Document
 from .expressions import compile_expression, constant, parse
 from .text import Text
+from .validation import QUOTE_COMMAS
 
 
 def share(source: Any, place: Place) -> Q:
@@ -169,8 +170,7 @@ def _own_mistakes(
                 continue
             at = document.place(*route, "mistakes", name, target)
             if target not in steps:
-                comma = "Inside { }, put single quotes around text that holds a comma."
-                mend = suggest(target, [*steps, "feedback", "credit"]) if source else comma
+                mend = suggest(target, [*steps, "feedback", "credit"]) if source else QUOTE_COMMAS
                 raise at.error(f"the mistake replaces '{excerpt(target)}', which is not a step", mend)
             expression = compile_expression(parse(source, at), names[: names.index(target) + 1], at)
             replaced[target] = _with_right_value(problem.nodes[target], expression.run, target in expression.needs)

@@ -9,8 +9,8 @@ from quizgen.engine.specs import Strict
 
 from .document import Document
 from .mistakes import mistakes_of
-from .schema import validate
 from .template import Entry, load_problem
+from .validation import validate
 
 
 class _Suggestion(Strict):

@@ -22,8 +22,9 @@ from .expressions import constant
 from .figures import check_figure
 from .mistakes import mistakes_of
 from .parts import PartLoader
-from .schema import TemplateSpec, validate
+from .schema import TemplateSpec
 from .text import Text
+from .validation import validate
 
 _MOST_CONVENTIONS = 64
 

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from quizgen.authoring.catalog import as_list
 from quizgen.errors import InputError
 from quizgen.files.keeping import Keeper
 from quizgen.files.staging import staged
-from quizgen.resources import install_command
+from quizgen.resources import require_modules
 from quizgen.store.forms import sheet_code
 from quizgen.store.gradings import GRADES
 from quizgen.store.issued import IssuedSet
@@ -62,8 +61,7 @@ def _printed(manifest: Manifest) -> Iterator[tuple[str, tuple[str, int, str]]]:
 
 def scan(folder: AnyPath, files: AnyPath | Iterable[AnyPath], *, progress: Progress = silently) -> Scanned:
     """Read PDFs and images of answer sheets, or folders of them. A page that has been read before is passed over."""
-    if not all(map(find_spec, _EXTRA)):
-        raise InputError("scanning needs the scan extra", f"Install it with: {install_command('scan')}")
+    require_modules(_EXTRA, "scan", "scanning")
     from quizgen.scanning.pile import Printed, read_pile
     from quizgen.scanning.sources import list_pages
 

@@ -14,6 +14,8 @@ from quizgen.workers import Progress
 
 from .sheets import deal_sheets
 
+_HEADINGS = ("version", "exam version")
+
 
 def deal_versions(issued: IssuedSet, count: int, progress: Progress) -> dict[str, int]:
     """Returns each problem that has fewer variants than that, with how many it has."""
@@ -25,7 +27,7 @@ def deal_versions(issued: IssuedSet, count: int, progress: Progress) -> dict[str
 
 def _wanted(student: Student, letters: list[str]) -> str:
     """The letter that the roster gives, if any."""
-    cell = next((cell for heading, cell in student.columns.items() if heading.lower().endswith("version")), "")
+    cell = next((cell for heading, cell in student.columns.items() if heading.lower() in _HEADINGS), "")
     if (letter := version_letter(cell)) and letter not in letters:
         cause = (
             f"the roster gives {student.id} the version '{excerpt(cell)}', and the set has only {listed(letters, 26)}"

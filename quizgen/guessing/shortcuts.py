@@ -39,7 +39,7 @@ _PICKS: dict[str, Callable[[list[float]], float]] = {
 }
 
 
-class Rule(NamedTuple):
+class Guess(NamedTuple):
     words: str
     guess: Callable[[Floats], float]
     extreme: bool = False  # no library step is meant to come down to taking the largest or the smallest
@@ -64,12 +64,12 @@ def _equal(first: Sequence[float], second: Sequence[float]) -> list[bool]:
     return [isclose(a, b, rel_tol=1e-9, abs_tol=1e-12) for a, b in zip(first, second)]
 
 
-def _box(name: str, at: int) -> Rule:
-    return Rule(f"box {at + 1}", lambda numbers: numbers[name][at])
+def _box(name: str, at: int) -> Guess:
+    return Guess(f"box {at + 1}", lambda numbers: numbers[name][at])
 
 
-def _negated(rule: Rule) -> Rule:
-    return Rule(f"minus {rule.words}", lambda numbers: -rule.guess(numbers))
+def _negated(rule: Guess) -> Guess:
+    return Guess(f"minus {rule.words}", lambda numbers: -rule.guess(numbers))
 
 
 def _difference(first: str, second: str) -> Rows:
@@ -80,8 +80,8 @@ def _side(values: Rows, x: str, t: str, left: bool) -> Rows:
     return lambda numbers: [own for own, at in zip(values(numbers), numbers[x]) if (at < numbers[t][0]) == left]
 
 
-def _picked(words: str, values: Rows, pick: Callable[[list[float]], float]) -> Rule:
-    return Rule(words, lambda numbers: pick(values(numbers)), extreme=pick in (max, min))
+def _picked(words: str, values: Rows, pick: Callable[[list[float]], float]) -> Guess:
+    return Guess(words, lambda numbers: pick(values(numbers)), extreme=pick in (max, min))
 
 
 class Shortcuts:
@@ -112,12 +112,12 @@ class Shortcuts:
         one, other = _box(part.answer, first), _box(part.answer, second)
         if len({other.value(own) for own in self.numbers}) <= 2:
             return []  # signs and labels are opposite half the time by chance
-        rules = [_negated(one), Rule(f"1 minus {one.words}", lambda numbers: 1 - one.guess(numbers))]
+        rules = [_negated(one), Guess(f"1 minus {one.words}", lambda numbers: 1 - one.guess(numbers))]
         # Rows that share a leaf are rightly equal, so only the two boxes of a pair are compared for that.
         rules += [one] * (len(self.numbers[0][part.answer]) == 2)
         return self._first(f"the boxes mirror each other: {other.words}", other, iter(rules), part)
 
-    def _first(self, subject: str, box: Rule, rules: Iterator[Rule], part: Part) -> list[str]:
+    def _first(self, subject: str, box: Guess, rules: Iterator[Guess], part: Part) -> list[str]:
         keys = [box.value(own) for own in self.numbers]
         for rule in rules:
             guesses = [rule.value(own) for own in self.numbers]
@@ -129,12 +129,12 @@ class Shortcuts:
                 return [f"{subject} is {rule.words} {share(hits)}"]
         return []
 
-    def _is_the_method(self, rule: Rule, box: Rule, answer: str) -> bool:
+    def _is_the_method(self, rule: Guess, box: Guess, answer: str) -> bool:
         worked = [own for own in self.scrambled if answer in own]
         hits = _equal([rule.value(own) for own in worked], [box.value(own) for own in worked])
         return len(hits) < _ENOUGH_SCRAMBLES or sum(hits) >= 0.95 * len(hits)
 
-    def _rules(self, part: Part) -> Iterator[Rule]:
+    def _rules(self, part: Part) -> Iterator[Guess]:
         """Simple functions of what a student has in hand: the givens, earlier answers and the steps on the way."""
         problem, first = self.problem, self.numbers[0]
         route = [node for node in problem.route(part.needs) if node.name != part.answer]

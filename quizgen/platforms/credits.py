@@ -77,8 +77,7 @@ class Credits:
                 if value in seen or any(own.holds(value) for own in blanks[position].accepted):
                     continue
                 for typed in ([*keys[:position], value, *keys[position + 1 :]], coarse):
-                    if value not in seen and (mark := self._mark("; ".join(map(number, typed)))).mistakes == (
-                        ROUNDING,
-                    ):
+                    text = "; ".join(map(number, typed))
+                    if value not in seen and (mark := self._mark(text)).mistakes == (ROUNDING,):
                         seen.add(value)
                         yield Alternative(Range(value, ZERO), share, mark.reasons[-1:])

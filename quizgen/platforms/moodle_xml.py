@@ -24,6 +24,7 @@ from quizgen.steps.notation import decimal
 from .credits import Alternative, Credits
 from .exports import Images, blanks_of, by_hand, decimals_rule, number, pays_for_mistakes
 
+_FILES = "@@PLUGINFILE@@/"
 _BLANK = "\ue001"  # holds a blank's place while the text around it is made safe
 
 
@@ -91,7 +92,7 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
     essays = [part.letter for part in by_hand(variant)]
     asked = question(variant)
     blanks = _cloze_blanks(variant, [part for part in variant.problem.parts if part.letter not in essays], credit)
-    own, worked = Images(layouts, "@@PLUGINFILE@@/"), Images(layouts, "@@PLUGINFILE@@/")
+    own, worked = Images(layouts, _FILES), Images(layouts, _FILES)
     is_uniform = all(part.places == variant.problem.places and not part.relative for part in variant.problem.parts)
     rule = decimals_rule(variant.problem.places, is_uniform) if asked.rounding else ""
     text = layouts.render(
@@ -110,15 +111,13 @@ def _cloze(layouts: Layouts, variant: Variant, credit: Credit) -> dict[str, Any]
 
 
 def _essay(layouts: Layouts, variant: Variant, part: Part) -> dict[str, Any]:
-    asked, own, worked = question(variant), Images(layouts, "@@PLUGINFILE@@/"), Images(layouts, "@@PLUGINFILE@@/")
+    asked, own = question(variant), Images(layouts, _FILES)
     parts = asked.parts[: part.index + 1]
     return {
         "points": decimal(part.points, 4),
         "text": layouts.render("platforms/canvas-question.html", question=asked, parts=parts, image=own),
         "files": _files(own),
-        "feedback": layouts.render(
-            "platforms/solution.html", parts=parts, solution=solution(variant), whole=False, image=worked
-        ),
+        "feedback": layouts.render("platforms/solution.html", parts=parts, solution=solution(variant), whole=False),
         "feedback_files": {},
     }
 

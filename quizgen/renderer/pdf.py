@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 from quizgen.errors import InputError
-from quizgen.resources import LAYOUTS, install_command
+from quizgen.resources import LAYOUTS, require_modules
 from quizgen.workers import stop_forking
 
 from .layouts import Layouts
@@ -23,8 +22,7 @@ _TYPESETTING = Lock()  # a compiler works on one document at a time
 
 
 def require_extra() -> None:
-    if not (find_spec("typst") and find_spec("pikepdf") and find_spec("segno")):
-        raise InputError("PDF output needs the pdf extra", f"Install it with: {install_command('pdf')}")
+    require_modules(("typst", "pikepdf", "segno"), "pdf", "PDF output")
 
 
 @cache

@@ -1,14 +1,13 @@
 """Serving sets to a class. Nothing of the `serve` extra is imported until a server starts."""
 
 from collections.abc import Callable, Iterable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from quizgen.authoring.catalog import as_list
 from quizgen.commands.common import AnyPath, within
 from quizgen.errors import InputError
-from quizgen.resources import install_command
+from quizgen.resources import require_modules
 
 _EXTRA = ("starlette", "uvicorn", "httptools", "httpx", "jwt", "cryptography")
 
@@ -26,8 +25,7 @@ class Serving(NamedTuple):
 
 
 def require_extra() -> None:
-    if not all(map(find_spec, _EXTRA)):
-        raise InputError("serving needs the serve extra", f"Run {install_command('serve')}.")
+    require_modules(_EXTRA, "serve", "serving")
 
 
 def serve(

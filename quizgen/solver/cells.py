@@ -22,7 +22,7 @@ def _text(cell: str) -> str:
     return " ".join("".join(own for own in letters if unicodedata.category(own) != "Cf").split())
 
 
-def is_blank(cell: str) -> bool:
+def is_missing(cell: str) -> bool:
     return _text(cell) in _MISSING
 
 
@@ -63,7 +63,7 @@ def spellings(cells: list[str]) -> dict[Q | str, str]:
 
 def categories(cells: list[str]) -> Vector:
     names = spellings(cells)
-    return vector(MISSING if is_blank(cell) else names[label_key(cell)] for cell in cells)
+    return vector(MISSING if is_missing(cell) else names[label_key(cell)] for cell in cells)
 
 
 def numbers(table: Table, columns: list[int], may_be_missing: list[int]) -> dict[int, Vector]:

@@ -136,7 +136,7 @@ def _cells(table: Table, column: int) -> list[str]:
 
 def _require_filled(table: Table, column: int) -> None:
     for row in table.rows:
-        if cells.is_blank(cell := row.cells[column]):
+        if cells.is_missing(cell := row.cells[column]):
             raise table.place(row).error(
                 f"'{excerpt(table.header[column])}' is {'missing' if cell else 'empty'}",
                 "Fill it in, or remove the row. Only a feature may be missing.",

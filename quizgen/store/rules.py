@@ -8,7 +8,8 @@ import yaml
 
 from quizgen.authoring.document import Document, read_yaml
 from quizgen.authoring.rules import Rules, load_rules
-from quizgen.authoring.schema import RulesSpec, validate
+from quizgen.authoring.schema import RulesSpec
+from quizgen.authoring.validation import validate
 from quizgen.boosting.exact import ONE, ZERO, Q
 from quizgen.resources import LAYOUTS
 

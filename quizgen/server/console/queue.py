@@ -19,7 +19,7 @@ from quizgen.store.ledger import MARKED, Event
 from quizgen.store.markings import Marking
 from quizgen.store.overrides import EVERYONE
 
-from .tasks import Task, claims_on, tasks_of
+from .tasks import Task, reservations_in, tasks_of
 from .visit import Visit, action, page
 
 _AGAIN = "again"  # an answer that is opened from its student's page, though nothing waits
@@ -33,7 +33,7 @@ async def _waiting(visit: Visit) -> list[Task]:
 
 @page("/queue", "Queue")
 async def summary(visit: Visit) -> Response:
-    claims_on(visit.served).give_back(visit.member)
+    reservations_in(visit.served).give_back(visit.member)
     tasks = await _waiting(visit)
     counts = Counter((task.part, task.kind) for task in tasks)
     busy = {task.student.id for task in tasks if not task.query}
@@ -49,13 +49,13 @@ async def summary(visit: Visit) -> Response:
 @action("/queue/next", summary)
 async def take_next(visit: Visit) -> Response:
     """After the item that was skipped, if one was."""
-    only, claims = visit.form.text("only"), claims_on(visit.served)
+    only, reservations = visit.form.text("only"), reservations_in(visit.served)
     tasks = [task for task in await _waiting(visit) if only in ("", task.part)]
     ids = [task.id for task in tasks]
     start = ids.index(visit.form.text("item")) + 1 if visit.form.text("item") in ids else 0
     for task in tasks[start:] + tasks[:start]:
         # Others have had their turns while the list was made.
-        if _open_task(visit, task.student.id, task.id) and claims.take(task, visit.member):
+        if _open_task(visit, task.student.id, task.id) and reservations.take(task, visit.member):
             return web.redirect(visit.path("/queue/item", student=task.student.id, item=task.id, only=only))
     return visit.done("The rest are in other hands." if tasks else "Nothing more waits here.", "/queue")
 
@@ -79,10 +79,10 @@ def _task(visit: Visit) -> Task | None:
 def _hindrance(visit: Visit, task: Task | None) -> str:
     if not task:
         return "That item has been settled already, and was left as it is."
-    claims = claims_on(visit.served)
-    if rival := claims.rival(task, visit.member):
+    reservations = reservations_in(visit.served)
+    if rival := reservations.rival(task, visit.member):
         return f"{rival.name} has that item now, so it was left to them."
-    claims.take(task, visit.member)
+    reservations.take(task, visit.member)
     return ""
 
 
@@ -124,7 +124,7 @@ async def settle(visit: Visit) -> Response:
             raise InputError("nothing is ticked", "Tick what the answer meets, or that it meets none.")
         raise InputError("nothing was decided", "Type what the student meant, or give the points.")
     visit.served.record(events=events, decisions=decisions)
-    claims_on(visit.served).give_back(visit.member)
+    reservations_in(visit.served).give_back(visit.member)
     if task.kind == _AGAIN:
         return visit.done(f"Part {task.part} is marked again.", "/student", student=task.student.id)
     return await take_next(visit)

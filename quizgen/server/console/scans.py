@@ -20,7 +20,7 @@ from quizgen.store.forms import ID, NUMBER, TICKS, WORDS
 from quizgen.store.manifest import Student
 from quizgen.store.scans import ASIDE, BLANK, PLACED, UNREAD, USE, VERSION, Crop, ScannedPage
 
-from .tasks import claims_on
+from .tasks import reservations_in
 from .visit import Visit, action, page
 
 _AT_ONCE = 24
@@ -42,7 +42,7 @@ async def _waiting(served: ServedSet) -> list[Crop]:
 @page("/scans", "Scans", for_exams=True)
 async def summary(visit: Visit) -> Response:
     served = visit.served
-    claims_on(served).give_back(visit.member)
+    reservations_in(served).give_back(visit.member)
     waiting, scans = await _waiting(served), served.work.ledger.scans
     rows = {own.key: page_row(scans, own) for own in scans.pages.values()}
     return visit.show(
@@ -74,7 +74,7 @@ async def grid(visit: Visit) -> Response:
     served, waiting = visit.served, await _waiting(visit.served)
     # Others have had their turns while the list was made.
     waiting = [crop for crop in waiting if crop.id not in served.work.ledger.scans.decided]
-    taken = claims_on(served).take_some([crop.id for crop in waiting], visit.member, _AT_ONCE)
+    taken = reservations_in(served).take_some([crop.id for crop in waiting], visit.member, _AT_ONCE)
     if not taken:
         return visit.done("The rest are in other hands." if waiting else "Every reading is confirmed.", "/scans")
     cards = _cards(served, [crop for crop in waiting if crop.id in taken])
@@ -140,7 +140,7 @@ async def confirm(visit: Visit) -> Response:
 
 
 def _check_free(visit: Visit, crop: Crop, is_mend: bool) -> None:
-    if rival := claims_on(visit.served).holder(crop.id, visit.member):
+    if rival := reservations_in(visit.served).holder(crop.id, visit.member):
         raise InputError(f"{rival.name} has that crop now, so it was left to them")
     if not is_mend and (done := visit.served.work.ledger.scans.decided.get(crop.id)) and done.by != visit.member.name:
         raise InputError(f"{done.by} has confirmed that crop already, as '{excerpt(done.reading)}'")

@@ -60,24 +60,24 @@ def tasks_of(served: ServedSet, student: Student, marked: Marked) -> Iterator[Ta
     yield from found.values()
 
 
-class _Claim(NamedTuple):
+class _Reservation(NamedTuple):
     member: Member
     until: datetime
 
 
-class Claims:
+class Reservations:
     """Each person holds one answer or one grid of crops, for a while. One server has the set, so memory is enough."""
 
     def __init__(self) -> None:
-        self._held: dict[str, _Claim] = {}
+        self._held: dict[str, _Reservation] = {}
 
     def rival(self, task: Task, member: Member) -> Member | None:
         return self.holder(task.answer, member)
 
     def holder(self, key: str, member: Member) -> Member | None:
         """Whoever else has it."""
-        claim = self._held.get(key)
-        return claim.member if claim and claim.member.id != member.id and claim.until > times.now() else None
+        held = self._held.get(key)
+        return held.member if held and held.member.id != member.id and held.until > times.now() else None
 
     def take(self, task: Task, member: Member) -> bool:
         return bool(self.take_some([task.answer], member, 1))
@@ -86,15 +86,15 @@ class Claims:
         """The first that are free, in place of what the member held."""
         if taken := list(islice((key for key in keys if not self.holder(key, member)), most)):
             self.give_back(member)
-            self._held |= dict.fromkeys(taken, _Claim(member, times.now() + _HELD_FOR))
+            self._held |= dict.fromkeys(taken, _Reservation(member, times.now() + _HELD_FOR))
         return taken
 
     def give_back(self, member: Member) -> None:
-        self._held = {key: claim for key, claim in self._held.items() if claim.member.id != member.id}
+        self._held = {key: held for key, held in self._held.items() if held.member.id != member.id}
 
 
-_claims: WeakKeyDictionary[ServedSet, Claims] = WeakKeyDictionary()
+_reservations: WeakKeyDictionary[ServedSet, Reservations] = WeakKeyDictionary()
 
 
-def claims_on(served: ServedSet) -> Claims:
-    return _claims.setdefault(served, Claims())
+def reservations_in(served: ServedSet) -> Reservations:
+    return _reservations.setdefault(served, Reservations())

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from quizgen.authoring.document import Document, read_yaml
-from quizgen.authoring.schema import validate
+from quizgen.authoring.validation import validate
 from quizgen.errors import excerpt
 from quizgen.server.address import is_private_channel
 from quizgen.store.ledger import key_of
