@@ -10,6 +10,7 @@ import argparse
 import asyncio
 import csv
 import os
+import random
 import re
 import shutil
 import socket
@@ -28,7 +29,7 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 from serving import Browser, one_at_a_time, scripts
-from speed import HERE, QUIZGEN, answered, table
+from speed import HERE, QUIZGEN, answered
 
 import quizgen
 
@@ -75,12 +76,12 @@ def generating(sources: tuple[str, ...], students: int) -> tuple[Timer, Timer]:
 
 def grading(sources: tuple[str, ...], students: int) -> tuple[Timer, Timer]:
     """A fifth of the numbers are wrong, in formulas too, and every written part has an answer."""
-    folder, _ = answered(sources, students)
-    with open(folder / "typed.csv", encoding="utf-8", newline="") as file:
+    folder, typed = answered(sources, students)
+    with open(typed, encoding="utf-8", newline="") as file:
         rows = [[cell or f"{row[0]} says that it cancels." for cell in row] for row in csv.reader(file)]
-    with open(folder / "typed.csv", "w", encoding="utf-8", newline="") as file:
+    with open(typed, "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-    return both("grade", folder, folder / "typed.csv", out="out")
+    return both("grade", folder, typed, out="out")
 
 
 @cache
@@ -144,6 +145,17 @@ def serving(students: int) -> tuple[Timer, Timer]:
         return process_time() - thread_time() - before
 
     return by_command, by_call
+
+
+def table(rows: int, features: int) -> str:
+    choose, name = random.Random(2), f"table-{rows}.csv"
+    lines = [",".join([*(f"x{n}" for n in range(features)), "y", "label"])]
+    lines += [
+        ",".join(map(str, [*(choose.randint(1, 99) for _ in range(features + 1)), choose.randint(0, 1)]))
+        for _ in range(rows)
+    ]
+    Path(name).write_text("\n".join(lines), encoding="utf-8")
+    return name
 
 
 def solving(rows: int, **options: object) -> tuple[Timer, Timer]:

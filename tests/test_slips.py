@@ -110,3 +110,8 @@ def test_a_slip_in_an_unasked_step_is_carried_past_a_threshold():
         parts: [{answer: t, ask: t}, {answer: v, ask: v}]
     """
     assert [mark.points for mark in judged(template, ["2.5", "0; -2.67"])] == [0, 1]
+
+
+def test_a_slip_calls_the_rows_what_the_problem_does():
+    (mark,) = judged(f"{MEAN}\nrow_name: [Policy, Policies]", ["30.75"])  # (31 + 47 + 26 + 19)/4
+    assert mark.reasons == ("Your answer fits leaving policy 4 out of $F$.",)

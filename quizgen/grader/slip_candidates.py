@@ -97,6 +97,7 @@ def miscopy(script: Script, site: Site, number: Q, replaced: dict[str, Run], ali
     blanks = {
         "used": exact(number),
         "given": exact(rows(script.variant.values[site.name])[site.at]),
+        "noun": script.problem.row_name.noun(),
         "row": site.at + 1,
     }
     return Slip(MISCOPIED, replaced, sentence.format(**blanks), alike=alike)
@@ -160,14 +161,17 @@ def step_slips(problem: Problem, route: Sequence[Node], values: Scope) -> Iterat
 
 @per_problem
 def _slips_in_combining(problem: Problem, node: Node, size: int, is_average: bool) -> list[Slip]:
-    symbol, found = problem.symbols[node.name], []
+    symbol, name, found = problem.symbols[node.name], problem.row_name, []
     for row in range(size):
-        sentence, shorter = wording.ROW_LEFT_OUT.format(row=row + 1, symbol=symbol), _without_row(node, row, size)
+        sentence, shorter = (
+            wording.ROW_LEFT_OUT.format(noun=name.noun(), row=row + 1, symbol=symbol),
+            _without_row(node, row, size),
+        )
         found.append(Slip(ROW_LEFT_OUT, {node.name: shorter}, sentence, alike=size))
         if is_average:  # and yet divided by the full count
             found.append(Slip(ROW_LEFT_OUT, {node.name: _times(shorter, Q(size - 1, size))}, sentence, alike=size))
     for count in (size - 1, size + 1) if is_average else ():
-        sentence = wording.WRONG_COUNT.format(used=count, rows=size, symbol=symbol)
+        sentence = wording.WRONG_COUNT.format(used=count, rows=size, nouns=name.noun(several=True), symbol=symbol)
         found.append(Slip(WRONG_COUNT, scaled([node], Q(size, count)), sentence, gives_key_away=True, alike=2))
     return found
 

@@ -29,10 +29,10 @@ ROUNDED_ON_THE_WAY = (
 
 BEYOND_TOLERANCE = "This is rounded too far or cut off; keep enough digits to stay within the stated percentage."
 
-MISCOPIED_IN_TABLE = "Your answers fit ${used}$ where row {row} of the table has ${given}$."
+MISCOPIED_IN_TABLE = "Your answers fit ${used}$ where {noun} {row} of the table has ${given}$."
 MISCOPIED_IN_TEXT = "Your answers fit ${used}$ where the question has ${given}$."
-ROW_LEFT_OUT = "Your answer fits leaving row {row} out of ${symbol}$."
-WRONG_COUNT = "Your answer fits dividing by {used} in ${symbol}$, where there are {rows} rows."
+ROW_LEFT_OUT = "Your answer fits leaving {noun} {row} out of ${symbol}$."
+WRONG_COUNT = "Your answer fits dividing by {used} in ${symbol}$, where there are {rows} {nouns}."
 CONSTANT_FACTOR = "Your answer is ${factor}$ times what the working gives."
 COMMON_FACTOR = "Your numbers are in the right proportions, but all are out by one factor; check what you divided by."
 LOST_SIGN = "Number {number} has the right size and the wrong sign."

@@ -157,10 +157,14 @@ class RowName(NamedTuple):
         forms = [written, f"{written.strip()}s"] if isinstance(written, str) else written
         return cls(*(" ".join(form.split()) for form in forms))
 
+    def noun(self, several: bool = False) -> str:
+        """For the middle of a sentence, in Markdown."""
+        return _noun(self[several])
+
     def numbers(self, chosen: Vector) -> str:
         """Those that a mask picks, as the table numbers them: "rows 1 and 3"."""
         numbers = [str(row) for row, taken in enumerate(chosen.tolist(), 1) if taken]
-        noun = _noun(self[len(numbers) > 1])
+        noun = self.noun(several=len(numbers) > 1)
         return f"{noun} {in_words(numbers)}" if numbers else f"no {noun}"
 
 
