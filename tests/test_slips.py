@@ -1,7 +1,15 @@
 """Slips that no list holds: inferred, charged once, and described only on strong evidence."""
 
+import random
+from itertools import compress
+
 import pytest
 from support import UPDATE, judged, pinned, verdicts
+
+from quizgen.authoring.assignment import load_sources
+from quizgen.engine.batches import run_batch, stacked
+from quizgen.engine.values import numbers_in
+from quizgen.generator.drawing import Drawer
 
 CARRIED = ("carried",)
 BEFORE_AND_AFTER = pinned(
@@ -115,3 +123,26 @@ def test_a_slip_in_an_unasked_step_is_carried_past_a_threshold():
 def test_a_slip_calls_the_rows_what_the_problem_does():
     (mark,) = judged(f"{MEAN}\nrow_name: [Policy, Policies]", ["30.75"])  # (31 + 47 + 26 + 19)/4
     assert mark.reasons == ("Your answer fits leaving policy 4 out of $F$.",)
+
+
+def test_a_miscopy_is_found_behind_the_minimum_of_a_formula_loss():
+    template = f"{MEAN}\nloss: (ln(y) - F)**2"
+    # The mean of the logs, with 85 for 58: ln(31 * 47 * 26 * 85 * 19)/5 = 3.5859, where the key is 3.5094.
+    (mark,) = judged(f"{template}\nplaces: 4", ["3.5859"])
+    assert mark.reasons == ("Your answers fit $85$ where row 4 of the table has $58$.",)
+
+
+@pytest.mark.parametrize("bank", ["stumps", "losses", "adaboost", "insurance"])
+def test_a_batch_of_floats_gives_what_exact_numbers_do_whichever_branches_its_members_take(bank):
+    screened = 0
+    for problem in load_sources(bank).problems:
+        drawer, choose = Drawer(problem), random.Random(1)
+        drawn = [drawer.draw(choose, problem.conventions[0]) for _ in range(8)]
+        for name in problem.asked:
+            for members, scope in stacked(drawn, [node.name for node in problem.draws]):
+                keys = [numbers_in(drawn[at][name]) for at in members]
+                floats, unscreened = run_batch(problem.steps, {}, scope, len(members), name, len(keys[0]), smallest=1)
+                for key, found in compress(zip(keys, floats), ~unscreened):
+                    screened += 1
+                    assert list(found) == pytest.approx(list(map(float, key)), abs=1e-9), (problem.id, name)
+    assert screened > 80
