@@ -146,3 +146,15 @@ def test_a_batch_of_floats_gives_what_exact_numbers_do_whichever_branches_its_me
                     screened += 1
                     assert list(found) == pytest.approx(list(map(float, key)), abs=1e-9), (problem.id, name)
     assert screened > 80
+
+
+def test_guesses_are_marked_where_a_miscopied_threshold_would_move_rows_beside_missing_values():
+    rows = {
+        "x": "[15, 85, 25, 80, 35, missing, missing]",
+        "g": "[3, -3, 7, -1, -5, 3, 1]",
+        "h": "[2, 1, 1, 2, 2, 2, 1]",
+    }
+    template = pinned("libraries/missing-values", **rows, t="30", lam="2", nu="0.5", F="52")
+    # With the missing values on the left, the gain is 14²/8 + 9²/7 - 5²/13 = 34.15.
+    assert verdicts(judged(template, ["34.15"]))[0] == ("right",)
+    assert [mark.verdict for mark in judged(template, ["60.00", "24.83", "75.22"])] == ["wrong"] * 3
