@@ -46,15 +46,19 @@ class Sprout:
         return weighty(cuts(self.table, self.targets, self.weights, self.growth.penalty), self.growth.penalty)
 
     @cached_property
-    def best(self) -> list[Cut]:
+    def _best(self) -> list[tuple[Cut, Q]]:
         growth = self.growth
         candidates = weighty(contenders(self.table, self.targets, self.weights, growth), growth.penalty)
-        allowed = [cut for cut in candidates if growth.allows(cut)]
-        return best_cuts(allowed, growth.gain) if len(allowed) > 1 else allowed
+        allowed = [(cut, growth.gain(cut)) for cut in candidates if growth.allows(cut)]
+        return best_cuts(allowed, lambda pair: pair[1]) if len(allowed) > 1 else allowed
 
-    @cached_property
+    @property
+    def best(self) -> list[Cut]:
+        return [cut for cut, _ in self._best]
+
+    @property
     def gain(self) -> Q:
-        return self.growth.gain(self.best[0]) if self.best else ZERO
+        return self._best[0][1] if self._best else ZERO
 
     @cached_property
     def children(self) -> list["Sprout"]:

@@ -47,8 +47,13 @@ def _edited(form: str, x: object, v: object) -> object:
     return _compiled(form)({"x": x, "v": v})
 
 
+@cache
+def _with_blanks(form: str) -> str:
+    return re.sub(r"\b[xv]\b", r"{\g<0>}", form)
+
+
 def _filled(form: str, x: str, v: str) -> str:
-    return re.sub(r"\b[xv]\b", lambda match: x if match[0] == "x" else v, form)
+    return _with_blanks(form).format(x=x, v=v)
 
 
 def _of_result(node: Node, form: str, other: str) -> Edit:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from quizgen.boosting.exact import rows
 from quizgen.engine.part import Part
-from quizgen.engine.problem import Mistake, Problem
+from quizgen.engine.problem import Mistake, Problem, per_problem
 from quizgen.engine.rounding import near
 from quizgen.engine.scenario import Scenario
 from quizgen.engine.scope import Run
@@ -71,14 +71,6 @@ def own_answers(script: Script, answer: Answer) -> Iterator[Claim]:
             yield Claim(script.scenario(answer.part, {}, held), CARRIED)
 
 
-def _reaching(script: Script, answer: Answer, charged: bool) -> list[Mistake]:
-    """The known mistakes between the earlier answers and this one, that have been charged or have not."""
-    reaching = script.problem.mistakes_reaching(answer.part, script.known(answer))
-    if not script.charged:
-        return [] if charged else list(reaching)
-    return [mistake for mistake in reaching if (mistake.charges <= script.charged) == charged]
-
-
 def _lasting(script: Script, answer: Answer) -> list[dict[str, Run]]:
     """Nothing replaced; and then any mistakes made earlier at steps that were not asked for, and so still stand."""
     lasting = {node.name: script.made[node.name] for node in script.route(answer) if node.name in script.made}
@@ -86,7 +78,8 @@ def _lasting(script: Script, answer: Answer) -> list[dict[str, Run]]:
 
 
 def same_mistake_again(script: Script, answer: Answer) -> Iterator[Claim]:
-    again = _reaching(script, answer, charged=True) if script.charged else []
+    reaching = script.problem.mistakes_reaching(answer.part, script.known(answer)) if script.charged else ()
+    again = [mistake for mistake in reaching if mistake.charges <= script.charged]
     splits = right_splits(script, answer) if again else {}
     for mistake in again:
         ways = [earlier | mistake.replaced for earlier in _lasting(script, answer)]
@@ -159,13 +152,19 @@ def _giving_mistakes(script: Script, answer: Answer) -> Iterator[tuple[Mistake, 
                 scenario = script.scenario(answer.part, mistake.replaced, {})
                 yield from [(mistake, scenario)] if all(answer.part.fits(answer.reading, scenario)) else ()
         return
-    known, lasting = script.known(answer), _lasting(script, answer)
-    for mistake in _reaching(script, answer, charged=False):
-        if not may_be_named(script.problem, answer.part, mistake):
-            continue
-        for earlier in lasting:
-            if found := script.giving(answer, _unasked(earlier | mistake.replaced, known)):
-                yield mistake, found
+    known, lasting = script.known(answer), _lasting(script, answer)[1:]
+    for mistake, replaced in _nameable(script.problem, answer.part, known).items():
+        if not (script.charged and mistake.charges <= script.charged):
+            for own in (replaced, *(_unasked(earlier | mistake.replaced, known) for earlier in lasting)):
+                if found := script.giving(answer, own):
+                    yield mistake, found
+
+
+@per_problem
+def _nameable(problem: Problem, part: Part, known: frozenset[str]) -> dict[Mistake, Mapping[str, Run]]:
+    """The mistakes between the earlier answers and a part, each with what it replaces there."""
+    reaching = problem.mistakes_reaching(part, known)
+    return {own: _unasked(own.replaced, known) for own in reaching if may_be_named(problem, part, own)}
 
 
 def rounded_too_far(script: Script, answer: Answer) -> bool:

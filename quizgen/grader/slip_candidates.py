@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from quizgen.boosting.exact import ONE, OutOfDomain, Q, from_text, round_to, rows, shaped_like
+from quizgen.boosting.exact import ONE, OutOfDomain, Q, from_text, round_to, rows
 from quizgen.engine.problem import Node, Problem, per_problem
 from quizgen.engine.scope import Run, Scope, apply
 from quizgen.engine.values import is_numeric, numbers_in
@@ -24,30 +24,15 @@ from quizgen.steps.notation import decimal, exact, is_decimal
 
 from . import wording
 from .script import Answer, Script, Slip
+from .sites import Site, with_numbers
 
 _FACTORS = (-ONE, Q(2), Q(1, 2), Q(10), Q(1, 10), Q(100), Q(1, 100))
 _SIGN, _SWAPPED, _POINT_MOVED, _BESIDE, _ONE_DIGIT = range(5)  # the sorts of miscopy
 
 
-class Site(NamedTuple):
-    """One number in the working: a name, and a component of its value."""
-
-    name: str
-    at: int
-
-
-def sites_of(names: Sequence[str], values: Scope) -> list[Site]:
-    return [Site(name, at) for name in names if is_numeric(values.get(name)) for at in range(len(rows(values[name])))]
-
-
-def with_numbers(value: Any, numbers: dict[int, Any]) -> Any:
-    """A number or a vector, with some components replaced."""
-    return shaped_like(value, (numbers.get(at, item) for at, item in enumerate(rows(value))))
-
-
 class Miscopies(NamedTuple):
     numbers: list[Q | str]  # most are never worked exactly, and so stay texts
-    floats: np.ndarray
+    moves: np.ndarray  # how far each is from the number given
     sorts: np.ndarray  # a number for each sort of miscopy
 
     def exactly(self, at: int) -> Q:
@@ -79,7 +64,7 @@ def miscopies(number: Q, beside: tuple[Q, ...]) -> Miscopies:
         if own != number and found.get(float(own), (own, _ONE_DIGIT))[1] == _ONE_DIGIT:
             found[float(own)] = own, _BESIDE
     numbers, sorts = zip(*found.values()) if found else ((), ())
-    return Miscopies(list(numbers), np.array([*found]), np.array(sorts, int))
+    return Miscopies(list(numbers), np.array([*found]) - float(number), np.array(sorts, int))
 
 
 def set_number(script: Script, site: Site, number: Q, held: Scope) -> dict[str, Run]:

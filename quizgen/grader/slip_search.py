@@ -1,6 +1,5 @@
 """Searching for the slips that give one wrong answer."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from quizgen.boosting.batch import Batch
-from quizgen.boosting.exact import ZERO, Q, round_to, rows, shaped_like, using_pen
+from quizgen.boosting.exact import ZERO, Q, round_to, rows, using_pen
 from quizgen.boosting.rough import Rough
 from quizgen.engine.batches import SMALLEST, Screened, run_batch
 from quizgen.engine.problem import Node, Problem, per_problem, work
@@ -21,14 +20,13 @@ from quizgen.steps.sentences import tolerance
 from .edits import Edit, edits_of
 from .marks import BLANK, WRONG
 from .script import Answer, Script, Slip
+from .sites import Site, moved, sites_of
 from .slip_candidates import (
-    Site,
     miscopies,
     miscopy,
     result_slips,
     scaled,
     set_number,
-    sites_of,
     step_slips,
 )
 
@@ -71,21 +69,8 @@ class SlipSearch:
         return self.script.giving(self.answer, slip.replaced)
 
     def _moved(self, moves: Mapping[Site, Any]) -> tuple[Sequence[Node], dict[str, Run], Scope]:
-        """The steps, replacements and scope that move the number at each site, after any steps above have moved it."""
-        problem, values = self.script.problem, self.expected.values
-        by_name: dict[str, dict[int, Any]] = defaultdict(dict)
-        for site, move in moves.items():
-            by_name[site.name][site.at] = move
-
-        def moved(node: Node, by_row: dict[int, Any]) -> Run:
-            def run(scope: Scope) -> Any:
-                items = rows(value := node.run(scope) if node in self.route else values[node.name])
-                return shaped_like(value, [by_row[at] + own if at in by_row else own for at, own in enumerate(items)])
-
-            return run
-
-        plan = problem.plan(frozenset(by_name), frozenset(self.held), self.answer.part, False)
-        return plan, {name: moved(problem.nodes[name], own) for name, own in by_name.items()}, values.copy()
+        script, answer = self.script, self.answer
+        return *moved(script.problem, answer.part, script.known(answer), moves), self.expected.values.copy()
 
     def sites(self, names: Sequence[str]) -> list[Site]:
         """Where a slip could be. If trying each is costly, only those that move just the wrong components."""
@@ -107,8 +92,8 @@ class SlipSearch:
         """The answer in floats, for a batch in which each member moves the number at one site, its owner."""
         table = np.zeros((len(sites), len(moves)))
         table[owners, np.arange(len(moves))] = moves
-        moved = self._moved(dict(zip(sites, map(Batch, table))))
-        return run_batch(*moved, len(moves), self.answer.part.answer, len(self.answer.numbers), smallest)
+        steps = self._moved(dict(zip(sites, map(Batch, table))))
+        return run_batch(*steps, len(moves), self.answer.part.answer, len(self.answer.numbers), smallest)
 
     def _near(self, screened: Screened) -> np.ndarray:
         """For each member of a batch and each component, whether it may be what was typed."""
@@ -125,7 +110,7 @@ class SlipSearch:
         for site in (sites := self.sites(names)):
             column = rows(values[site.name])
             tried.append(own := miscopies(column[site.at], tuple(column[max(0, site.at - 1) : site.at + 2])))
-            moves.append(own.floats - float(column[site.at]))
+            moves.append(own.moves)
         if not sum(sizes := list(map(len, moves))):
             return []
         owners = np.arange(len(sites)).repeat(sizes)
