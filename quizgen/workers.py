@@ -121,7 +121,9 @@ def _work(task: Callable[[Any], Any], items: Sequence[Any], connection: Any, par
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.freeze()  # collecting inherited objects would copy every page that holds one
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(
+        3_000, 100, 100
+    )  # a variant is garbage in cycles, and is cheapest to free while still in the cache
     while True:
         try:
             batch = connection.recv()
