@@ -129,6 +129,8 @@ def bluffing_trial(source, size, seed, constants=("0", "1", ".01", "0.5", "2", "
         """A guess of about the right size, written to as many places as the key needs."""
 
         def guess(part, at):
+            if not part.has_number_key:
+                return ""
             keys = rows(variant.values[part.answer])
             places = next((n for n in range(problem.places) if all(round_to(k, n) == k for k in keys)), problem.places)
             return f"{float(keys[at]) + choose.uniform(-1, 1) * max(abs(float(keys[at])), 3 / 10**places):.{places}f}"
