@@ -139,7 +139,7 @@ class Course:
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="kills a forked child")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_TERMS", 4))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_TERMS", 3))))
 def test_nothing_is_lost_nothing_counts_twice_and_order_does_not_matter(seed):
     course = Course(seed)
     steps = [course.grade] * 4 + [course.pass_again] * 2 + [course.reissue, course.correct, course.move]

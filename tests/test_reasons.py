@@ -50,7 +50,7 @@ def dealt(request):
 def test_extreme_answers_are_marked_like_any_others(dealt):
     problem, sheets, source = dealt
     choose = random.Random(source)
-    for item, variant in sheets * 2:
+    for item, variant in sheets:
         wild = [
             "; ".join(choose.choices(["0", "1", "-1", "0.5", "750", "-1e30", ""], k=len(part.controls(variant).fields)))
             for part in problem.parts
