@@ -166,7 +166,7 @@ WORK = [
     Work("`generate`, formula and text parts", 100, partial(generating, (FORMULAS,))),
     Work("`grade`, formula and text parts", 100, partial(grading, (FORMULAS,))),
     Work("`generate`, an own loss", 30, partial(generating, (OWN_LOSS,))),
-    Work("`grade`, an own loss", 30, partial(grading, (OWN_LOSS,))),
+    Work("`grade`, an own loss", 10, partial(grading, (OWN_LOSS,))),
     Work("`generate`, the four newest banks", 10, partial(generating, NEW_BANKS)),
     Work("`grade`, the four newest banks", 10, partial(grading, NEW_BANKS)),
     Work("`term`, ten sets", 100, a_term),
