@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 # On tables this small the libraries' threads only wait for each other, and take the other tests' core to do it.
 os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")

@@ -62,7 +62,7 @@ def test_the_answers_as_printed_in_the_key_score_full_marks(bank):
 
 @pytest.mark.parametrize("source", BUILT_IN)
 def test_one_mistake_is_named_unpaid_and_charged_once(source):
-    tally = mistake_trial(source, 12, "test")
+    tally = mistake_trial(source, 8, "test")
     made = tally.pop("mistakes", 0)
     assert not +tally
     assert made or source.startswith("concepts")

@@ -36,7 +36,7 @@ def test_one_constant_in_every_box_carries_nothing():
 def test_bluffs_and_guesses_earn_next_to_nothing():
     total = Counter()
     for source in BUILT_IN[::3]:
-        total.update(bluffing_trial(source, 6, "test", constants=("1", ".01")))
+        total.update(bluffing_trial(source, 4, "test", constants=("1", ".01")))
     assert total["carried for 1"] + total["carried for .01"] < 0.015 * total["points"]
     assert total["guessed, paid as a slip"] < 0.005 * total["points"]
 

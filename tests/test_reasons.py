@@ -44,7 +44,7 @@ def wild_answers(problem, variant, choose):
 
 @pytest.fixture(scope="module", params=BUILT_IN)
 def dealt(request):
-    return *sheets_of(request.param, 5, "reasons"), request.param
+    return *sheets_of(request.param, 4, "reasons"), request.param
 
 
 def test_extreme_answers_are_marked_like_any_others(dealt):

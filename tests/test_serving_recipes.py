@@ -66,7 +66,7 @@ def test_caddy_the_services_command_and_a_backup():
             bo.save(sheet := bo.open(), answers(sheet.number))
             signed_in = through_caddy(Staff()).get((folder / "grades/console-link.txt").read_text().strip())
             assert "1 handed in" in signed_in.text and "Secure" in signed_in.response.history[0].headers["set-cookie"]
-            subprocess.run(["sh", "-c", recipe("sh", -1)], check=True)
+            subprocess.run(["sh", "-c", recipe("sh", 1)], check=True)
         assert server.returncode == 0 and ada.open().status == 502
         home.rename("lost")
         next(Path("backups").iterdir()).rename(home)

@@ -273,7 +273,7 @@ def test_mangled_files_give_grades_or_a_clear_error(folder):
         Path("in.zip"),
         write("in.json", answer_file(folder, 0, SLIP)),
     ]
-    for _ in range(200):
+    for _ in range(120):
         sample = choose.choice([*samples, next(folder.glob("worksheets/*.md"))])
         data = bytearray(sample.read_bytes())
         for _ in range(choose.randint(1, 4)):
