@@ -59,7 +59,7 @@ class Case(NamedTuple):
     def crops_of(self, issued: IssuedSet, script: Script) -> dict[str, list[Crop]]:
         redrawn, typed = self.entry_for(script).redrawn, self.typed_over(script)
         items = (redrawn or self.student.sheets[script.issue - 1]).items
-        return checked(issued, items, (own for own in script.crops if own.part not in typed))
+        return {label: own for label, own in checked(issued, items, script.crops).items() if label not in typed}
 
 
 class Attempt(NamedTuple):
