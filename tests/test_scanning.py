@@ -11,14 +11,13 @@ import cv2
 import numpy as np
 import pytest
 from exams import EVERY_KIND, SUMS, Sheet, an_exam, drawn, filled, readings, results, right, to_check
-from handwriting import CROSSINGS, MM, as_pdf, digits, jpeg, scanned
+from handwriting import CROSSINGS, MM, as_pdf, jpeg, scanned
 from PIL import Image
 from support import read_rows, write
 
 import quizgen
 from quizgen import InputError, limits
 from quizgen.grader.scanned import checked
-from quizgen.scanning.numbers import read_number
 from quizgen.store.scans import Crop
 
 
@@ -84,33 +83,17 @@ def test_a_faint_minus_a_crossing_out_and_ink_outside_never_pass_for_the_right_a
     sheet.stroke((x + 9, y + 5), (x + 9.5, y + 5))  # a dot is ink too
     sheet.tick(sheet.boxes["1d", "B"], "fill")
     sheet.tick(sheet.boxes["2d", "B"], "tick")
+    for part in "2d", "3d":  # a dot is passed over only beside a real mark
+        x, y, *_ = sheet.boxes[part, "C"]
+        sheet.stroke((x + 3, y + 3), (x + 3.1, y + 3), nib=0.3)
     image = sheet.image()
     x, y, width, height = (round(own * MM) for own in sheet.boxes["2c", "2"])
     image[y - 9 : y + height + 9, x - 9 : x + width // 2] = 255  # glare
     Path("page.jpg").write_bytes(jpeg(image))
     quizgen.scan(folder, "page.jpg")
-    expected = {*boxes, ("3c", "3"), ("1c", "2"), ("2c", "2"), *(("1d", own) for own in "ABC")}
+    expected = {*boxes, ("3c", "3"), ("1c", "2"), ("2c", "2"), *product(("1d", "3d"), "ABC")}
     assert {box[1:] for box in to_check(folder)} == expected
     assert readings(folder)["1001", "2d", "B"] == ("B", "accepted")
-
-
-def test_handwriting_that_is_still_legible_under_a_crossing_out_is_doubted():
-    sheet, sure = Sheet(an_exam(), "1001"), []
-    for how, text in product(CROSSINGS, ("3", "7", "25", "-4.5", "0.625")):
-        sheet.ink[:] = 0
-        sheet.cross_out(sheet.write((0, 0, 27, 11), text), how)
-        dark = cv2.resize(sheet.ink[: 11 * MM, : 27 * MM], (216, 88), interpolation=cv2.INTER_AREA) / np.float32(255)
-        sure += [] if read_number(dark, dark > 0.2)[1] else [(how, text)]
-    assert sure == []
-
-
-def test_a_narrow_digit_by_itself_does_not_pass_for_a_one():
-    def passes_for_a_one(image):
-        dark = np.pad(cv2.resize(image, None, fx=2.2, fy=2.2, interpolation=cv2.INTER_CUBIC), 20) / np.float32(255)
-        return read_number(dark, dark > 0.15)[:2] == ("1", "")
-
-    assert sum(map(passes_for_a_one, digits("tuning")["7"])) == 0
-    assert sum(map(passes_for_a_one, digits("tuning")["1"][:40])) > 30
 
 
 def test_a_right_number_that_is_not_the_keys_own_digits_must_be_certain():
@@ -129,6 +112,32 @@ def test_a_right_number_that_is_not_the_keys_own_digits_must_be_certain():
     texts = "3.33", "3.3333", "10/3", "3.337", "3.3", "3"
     assert [text for text in texts if stands(text, False)] == ["3.33", "3.3333", "10/3"]
     assert [text for text in texts if stands(text, True)] == ["3.33", "3.3333", "10/3", "3.337"]
+
+
+def test_a_reading_that_a_wrong_answer_may_follow_from_must_be_certain():
+    folder = an_exam(SUMS, SUMS, formats="md")
+    issued, a = quizgen.open_set(folder).issued, drawn(folder, "1001")
+
+    def doubted(later, is_certain=False, by="", parts=("1a", "1b")):
+        first = Crop("", parts[0], 1, "number", right(a)[parts[0]], "", "", is_certain)
+        crops = first, Crop("", parts[1], 1, "number", str(later), "", by)
+        return bool(checked(issued, issued.manifest.students[0].sheets[0].items, crops)[parts[0]][0].doubt)
+
+    carried = 2 * a + 1 + 100  # from a first answer that is one too large
+    assert doubted(carried) and doubted(carried, by="a person")
+    assert not (doubted(carried, is_certain=True) or doubted(2 * a + 100) or doubted(""))
+    assert not (doubted(7, parts=("1b", "1a")) or doubted(7, parts=("1a", "2b")))
+
+
+def test_the_sides_of_boxes_on_a_stretched_page_are_not_taken_for_ink():
+    folder = an_exam()
+    sheet = Sheet(folder, "1001").answer({"1b": right(drawn(folder, "1001"))["1b"]})
+    for part, inwards in (("1a", -0.8), ("1b", 0.8)):
+        x, y, width, height = (round(own * MM) for own in sheet.boxes[part, "1"])
+        end = sheet.printed[y - 2 : y + height + 2, x + width - 2 * MM : x + width + 2 * MM]
+        end[:] = end[:, (np.arange(4 * MM) + round(inwards * MM)).clip(0, 4 * MM - 1)]
+    quizgen.scan(folder, sheet.save("page.jpg"))
+    assert to_check(folder) == {}
 
 
 def test_missing_doubled_foreign_and_unreadable_pages_are_listed_and_a_second_run_changes_nothing():

@@ -23,6 +23,7 @@ from .marks import PENDING, REVIEW, Mark, Result
 
 NOT_FULL_MARKS = "it would lose marks"
 _LATE_DIGIT = "its last digits may be misread"
+_BUILT_ON = "a later answer may follow from it"
 _UNCONFIRMED = "A person has yet to confirm how this was read."
 _NOT_SCANNED = "The page with this answer has not been scanned."
 
@@ -35,6 +36,7 @@ def checked(issued: IssuedSet, items: Sequence[Item], crops: Iterable[Crop]) -> 
     item_of = {label: item for item in items for label in issued.labels[item.problem]}
     variant_of = cache(lambda position: issued.variant(next(own for own in items if own.problem == position)))
 
+    @cache
     def doubt_about(crop: Crop) -> str:
         if not (item := item_of.get(crop.part)):
             return NOT_FULL_MARKS
@@ -42,19 +44,29 @@ def checked(issued: IssuedSet, items: Sequence[Item], crops: Iterable[Crop]) -> 
         try:
             if crop.kind == NUMBER:
                 return _doubt_about_number(crop, part, item.answers[part.index], lambda: variant_of(item.problem))
-            (chosen,) = part.read(crop.text, variant_of(item.problem))
-            return "" if part.is_key(chosen, item.answers[part.index]) else NOT_FULL_MARKS
+            readings = part.read(crop.text, variant_of(item.problem))
+            return "" if any(part.is_key(own, item.answers[part.index]) for own in readings) else NOT_FULL_MARKS
         except Unreadable:
             return NOT_FULL_MARKS
 
-    def judged(crop: Crop) -> Crop:
-        is_alone = crop.text and not (crop.by or crop.doubt) and crop.kind in (NUMBER, TICKS)
-        return crop._replace(doubt=doubt_about(crop)) if is_alone else crop
+    def comes_before_a_wrong_answer(crop: Crop) -> bool:
+        """Then a slip that was misread as the key would cost that answer its follow-through."""
+        labels = issued.labels[item_of[crop.part].problem]
+        later = [own for label in labels[labels.index(crop.part) + 1 :] for own in by_part.get(label, ())]
+        return any(own.text and own.kind != WORDS and doubt_about(own) == NOT_FULL_MARKS for own in later)
 
-    found: dict[str, list[Crop]] = {}
+    def judged(crop: Crop) -> Crop:
+        if not crop.text or crop.by or crop.doubt or crop.kind not in (NUMBER, TICKS):
+            return crop
+        doubt = doubt_about(crop)
+        if not doubt and crop.kind == NUMBER and not crop.is_certain and comes_before_a_wrong_answer(crop):
+            doubt = _BUILT_ON
+        return crop._replace(doubt=doubt)
+
+    by_part: dict[str, list[Crop]] = {}
     for crop in crops:
-        found.setdefault(crop.part, []).append(judged(crop))
-    return found
+        by_part.setdefault(crop.part, []).append(crop)
+    return {label: list(map(judged, own)) for label, own in by_part.items()}
 
 
 def _doubt_about_number(crop: Crop, part: Part, key: str, variant: Callable[[], Variant]) -> str:

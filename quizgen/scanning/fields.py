@@ -7,9 +7,10 @@ from quizgen.store.forms import ID, NUMBER, TICKS, WORDS
 from quizgen.store.scans import UNREAD, Reading
 
 from . import recogniser
-from .ink import Found, Ink, around, cut
+from .digits import settled
+from .ink import Found, Ink, around, cut, trimmed
 from .locating import SCALE
-from .numbers import CROSSED, FAINT, evened, read_number, trimmed
+from .numbers import CROSSED, FAINT, Draft, draft_number, evened
 
 OUTSIDE, HIDDEN = "there is ink outside the box", "the box cannot be seen clearly"
 _BY_HAND = {ID: "a person reads every id", WORDS: "a person marks words"}
@@ -20,21 +21,27 @@ _CROP_SCALE, _CROP_MARGIN = 0.75, 28
 _ID_ABOVE = 12 * SCALE  # an id's crop takes in the name
 
 
-def read_field(ink: Ink, found: Found, words: str) -> Reading:
+def read_fields(ink: Ink, words: str) -> list[Reading]:
     """`words` stands for an answer in words, which is not transcribed."""
+    readings = []
+    for found, own in zip(ink.fields, settled([_draft(ink, found, words) for found in ink.fields])):
+        field, doubt = found.field, HIDDEN if not found.is_clear else OUTSIDE if found.strays else own.doubt
+        readings.append(Reading(field.part, field.component, field.kind, own.text, doubt, own.is_certain))
+    return readings
+
+
+def _draft(ink: Ink, found: Found, words: str) -> Draft:
     field, insides = found.field, [ink.inside(box) for box in found.boxes]
     inked = [own for own in insides if own[1].any()]
-    text, doubt, is_certain = "", "", False
     if field.kind == WORDS and (inked or found.strays or not found.is_clear):
-        text, doubt = words, _BY_HAND[WORDS]
-    elif field.kind == TICKS:
-        text, doubt = _read_ticks(insides, [box.name for box in field.boxes])
-    elif inked and field.kind == NUMBER:
-        text, doubt, is_certain = read_number(*inked[0])
-    elif inked:
-        text, doubt = _read_line(inked, field.kind), _BY_HAND.get(field.kind, _TYPED)
-    doubt = HIDDEN if not found.is_clear else OUTSIDE if found.strays else doubt
-    return Reading(field.part, field.component, field.kind, text, doubt, is_certain)
+        return Draft(words, _BY_HAND[WORDS])
+    if field.kind == TICKS:
+        return Draft(*_read_ticks(insides, [box.name for box in field.boxes]))
+    if not inked:
+        return Draft("", "")
+    if field.kind == NUMBER:
+        return draft_number(*inked[0])
+    return Draft(_read_line(inked, field.kind), _BY_HAND.get(field.kind, _TYPED))
 
 
 def _read_ticks(insides: list[tuple[np.ndarray, np.ndarray]], names: list[str]) -> tuple[str, str]:
@@ -42,8 +49,10 @@ def _read_ticks(insides: list[tuple[np.ndarray, np.ndarray]], names: list[str]) 
     inner = [(dark[5:-5, 5:-5], mask[5:-5, 5:-5]) for dark, mask in insides]
     marked = {name: own for name, own, (_, mask) in zip(names, inner, insides) if mask.any()}
     shares = {name: float(np.mean(mask & (dark > 0.5 * dark.max()))) for name, (dark, mask) in marked.items()}
-    peaks = [float(dark.max()) for dark, _ in marked.values()]
     ticked = [name for name, share in shares.items() if share >= _TICKED]
+    if ticked:  # beside a real mark, a speck is dust or a rest of the pen
+        marked = {name: own for name, own in marked.items() if name in ticked or not _is_a_speck(own[1])}
+    peaks = [float(dark.max()) for dark, _ in marked.values()]
     crossed = [name for name in ticked if shares[name] < _FILLED]
     doubts = (
         (CROSSED, len(crossed) < len(ticked) or any(_is_scribbled(*marked[name]) for name in crossed)),
@@ -51,6 +60,10 @@ def _read_ticks(insides: list[tuple[np.ndarray, np.ndarray]], names: list[str]) 
         (FAINT, peaks and min(peaks) < max(0.2, 0.5 * max(peaks))),
     )
     return ", ".join(crossed or ticked), next((doubt for doubt, holds in doubts if holds), "")
+
+
+def _is_a_speck(mask: np.ndarray) -> bool:
+    return max(trimmed(mask).shape) < SCALE
 
 
 def _is_scribbled(dark: np.ndarray, mask: np.ndarray) -> bool:

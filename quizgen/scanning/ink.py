@@ -12,6 +12,7 @@ from .locating import SCALE
 
 _WIDEST_INK = 8 * SCALE + 1  # a dark patch that is wider is a shadow
 _DRIFT = 3 * SCALE  # how far a bent page may move a box from where the corner marks put it
+_STRETCH = SCALE  # and how far it may move one side from the others
 _LEAST_MATCH = 0.3
 _LINE = 4  # pixels on either side of a box's line that are not looked at
 _FAINTEST = 0.06  # of black, unless the page is noisier
@@ -44,6 +45,11 @@ def around(rectangles: list[Rectangle], margin: int = 0) -> Rectangle:
 def cut(image: np.ndarray, rectangle: Rectangle) -> np.ndarray:
     left, top, right, bottom = rectangle
     return image[top:bottom, left:right]
+
+
+def trimmed(ink: np.ndarray) -> np.ndarray:
+    x, y, width, height = cv2.boundingRect((ink > 0).astype(np.uint8))
+    return ink[y : y + height, x : x + width]
 
 
 def _moved(rectangle: Rectangle, x: int, y: int) -> Rectangle:
@@ -86,8 +92,18 @@ class Ink:
             cv2.rectangle(lines, (x, y), (far_x - 1, far_y - 1), 1, 2)
         window = np.minimum(cut(self.dark, around(boxes, _LINE + _DRIFT)), 0.5)
         _, match, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(window, lines, cv2.TM_CCOEFF_NORMED))
-        boxes = [_moved(box, x - _DRIFT, y - _DRIFT) for box in boxes] if match > _LEAST_MATCH else boxes
+        if match > _LEAST_MATCH:
+            boxes = [self._fitted(_moved(box, x - _DRIFT, y - _DRIFT)) for box in boxes]
         return Found(field, boxes, match > _LEAST_MATCH and all(map(self._has_lines, boxes)), [])
+
+    def _fitted(self, box: Rectangle) -> Rectangle:
+        """A bent page stretches a box too, and a side that is out of place would pass for ink."""
+        frame, band = np.minimum(cut(self.dark, around([box], _STRETCH)), 0.5), 2 * _STRETCH + 1
+        columns, rows = frame[band:-band].mean(0), frame[:, band:-band].mean(1)
+        sides = columns[:band], rows[:band], columns[-band:], rows[-band:]
+        moves = (int(np.convolve(side, (1, 2, 1), "same").argmax()) - _STRETCH for side in sides)
+        left, top, right, bottom = (own + move for own, move in zip(box, moves))
+        return left, top, right, bottom
 
     def _has_lines(self, box: Rectangle) -> bool:
         """Where glare, a fold or a thumb hides a line, it may hide ink too."""

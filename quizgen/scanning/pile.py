@@ -73,7 +73,7 @@ def read_page(source: Source, printed: Printed) -> Read:
         return replace(page, fault=FOREIGN, detail=detail), {page.key: _overview(flat)}
     ink, (student, issue, version) = Ink(flat, form[code.page - 1]), printed.sheets[code.sheet]
     words = f"handwritten, on page {page.number} of {Path(page.file).name} ({page.key[:8]})"
-    readings = [fields.read_field(ink, found, words) for found in ink.fields]
+    readings = fields.read_fields(ink, words)
     if not student:  # somebody must say whose it is, even with no id on it
         readings = [replace(own, doubt=own.doubt or "no id is written") if own.kind == ID else own for own in readings]
     images = {page.about(own.field.part, own.field.component): fields.crop(flat, own) for own in ink.fields}

@@ -3,7 +3,7 @@
 import re
 import string
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +15,7 @@ import onnxruntime
 
 _MODEL = "models/PP-OCRv6_rec_small.onnx"
 _HEIGHT, _WRITING = 48, 34  # pixels: the model's line, and the ink on it
+_FRAME, _CELL = 8, 24  # pixels along the line: for each of the model's guesses, and for a digit by itself
 _LEAST, _BEAM = 0.001, 12  # the chance of a character, and the number of texts, worth following
 # The model knows 18,000 characters. In a box for a number, those of one shape are one.
 NUMERALS = {
@@ -59,16 +60,31 @@ def texts(ink: np.ndarray, alphabet: dict[str, str]) -> dict[str, float]:
 
     What the model gives to characters outside the alphabet is lost, so the chances of a scribble add up to little.
     """
-    session, positions = _model()
     width = min(2000, max(2, round(ink.shape[1] * _WRITING / ink.shape[0])))
     line, top = np.zeros((_HEIGHT, max(_HEIGHT, width + 24)), np.float32), (_HEIGHT - _WRITING) // 2
     left = (line.shape[1] - width) // 2
     how = cv2.INTER_AREA if ink.shape[0] > _WRITING else cv2.INTER_LINEAR
     line[top : top + _WRITING, left : left + width] = cv2.resize(ink, (width, _WRITING), interpolation=how)
-    chances = session.run(None, {"x": np.repeat(1 - 2 * line[None, None], 3, 1)})[0][0]
     classes = {"": ["", " "], **alphabet}
-    columns = [chances[:, [positions[own] for own in some if own in positions]].sum(1) for some in classes.values()]
-    return _decode(np.stack(columns, 1).tolist(), list(classes))
+    return _decode(_frames(line, classes.values()).tolist(), list(classes))
+
+
+def digits(glyphs: Sequence[np.ndarray], height: int) -> np.ndarray:
+    """The chance of each digit for each glyph. They are set in a row of equal cells, so each has its own frames."""
+    line, top = np.zeros((_HEIGHT, max(_HEIGHT, _CELL * len(glyphs) + 2 * _FRAME)), np.float32), (_HEIGHT - height) // 2
+    for at, glyph in enumerate(glyphs):
+        width = min(_CELL - 4, max(2, round(glyph.shape[1] * height / len(glyph))))
+        left = _FRAME + at * _CELL + (_CELL - width) // 2
+        line[top : top + height, left : left + width] = cv2.resize(glyph, (width, height), interpolation=cv2.INTER_AREA)
+    frames = _frames(line, [NUMERALS[own] for own in string.digits])[1 : 1 + len(glyphs) * _CELL // _FRAME]
+    return np.sum(frames.reshape(len(glyphs), -1, 10), 1)
+
+
+def _frames(line: np.ndarray, classes: Iterable[Iterable[str]]) -> np.ndarray:
+    """Along a line, the chance of each class of characters."""
+    session, positions = _model()
+    chances = session.run(None, {"x": np.repeat(1 - 2 * line[None, None], 3, 1)})[0][0]
+    return np.stack([chances[:, [positions[own] for own in some if own in positions]].sum(1) for some in classes], 1)
 
 
 def _decode(frames: list[list[float]], symbols: Sequence[str]) -> dict[str, float]:

@@ -5,12 +5,12 @@ from functools import cache
 import cv2
 import numpy as np
 
-from .ink import Rectangle, around, cut, pieces
+from .ink import Rectangle, around, cut, pieces, trimmed
 
 _LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1}
 # Lengths here are in heights of the tallest piece.
 _CRUMB = 0.22  # a smaller piece is a flick of the pen, unless it lies where a point or a minus would
-_STROKE = 0.3  # nine 1s in ten are thinner than this, and hardly any 4, 6, 7 or 9
+_STROKE = 0.38  # 97 in 100 of MNIST's 1s are thinner than this, and hardly any 4, 6 or 9
 
 
 def _width(piece: Rectangle) -> int:
@@ -21,8 +21,8 @@ def _height(piece: Rectangle) -> int:
     return piece[3] - piece[1]
 
 
-def _tall_marks(text: str) -> int:
-    return len(text.replace("-", "").replace(".", ""))
+def _tall_marks(text: str) -> str:
+    return text.replace("-", "").replace(".", "")
 
 
 @cache
@@ -35,25 +35,56 @@ def _rulers(across: int, most_rise: int) -> list[np.ndarray]:
     ]
 
 
+def _ends(ink: np.ndarray) -> list[np.ndarray]:
+    """How far down its ink lies, from 0 to 1, at its far left and its far right."""
+    end = max(3, round(0.1 * ink.shape[1]))
+    return [np.flatnonzero(own.any(1)) / len(ink) for own in (ink[:, :end], ink[:, -end:])]
+
+
+def _sticks_out_halfway_up(ink: np.ndarray) -> bool:
+    """On both sides, as a digit does with a line or a wave through it."""
+    return ink.shape[1] > 0.7 * len(ink) and all(abs(own - 0.5).max() < 0.28 for own in _ends(ink))
+
+
+def _is_slashed(ink: np.ndarray) -> bool:
+    """Whether a straight stroke rises from corner to corner, and there is more than that stroke, unlike a leaning 1."""
+    left, right = _ends(ink)
+    if left.min() < 0.75 or right.max() > 0.25:
+        return False
+    points = np.argwhere(ink)
+    corner = points[:, 0] / len(ink) - points[:, 1] / ink.shape[1]
+    start, end = points[corner > corner.max() - 0.08].mean(0), points[corner < corner.min() + 0.08].mean(0)
+    rows, columns = np.linspace(start, end, 40).round().astype(int).T
+    length = np.hypot(*(end - start))
+    down, across = (end - start) / length
+    along, aside = (points - start) @ (down, across) / length, (points - start) @ (across, -down)
+    tips = [np.ptp(aside[(along >= at) & (along < at + 0.1)].tolist() or [0]) + 1 for at in (0, 0.9)]
+    return bool(ink[rows, columns].mean() > 0.95 and np.ptp(aside) + 1 > 1.8 * min(tips))
+
+
 class Shapes:
     def __init__(self, ink: np.ndarray) -> None:
-        self.mask = (ink > 0.25).astype(np.uint8)
+        self.ink, self.mask = ink, (ink > 0.25).astype(np.uint8)
         found = sorted(extent for _, extent, _ in pieces(self.mask)[1])
         self.height = height = max(map(_height, found))
         found = self._stacked(found)
         self.digits = [piece for piece in found if _height(piece) > 0.5 * height]
         left, top, right, bottom = around(self.digits)
         self.minus, self.points, self.others = False, list[int](), 0
+        self._signs, self._whole_digits = list[Rectangle](), self.digits.copy()
         for piece in (piece for piece in found if piece not in self.digits):
             before = sum(own[0] + own[2] < piece[0] + piece[2] for own in self.digits)
             level = ((piece[1] + piece[3]) / 2 - top) / (bottom - top)
             is_crumb = max(_width(piece), _height(piece)) < _CRUMB * height
             if not before and level < 0.78 and _width(piece) > 1.2 * _height(piece) and not self.minus:
                 self.minus = True
+                self._signs.append(piece)
             elif level > 0.55 and _width(piece) < 0.45 * height and not (is_crumb and before == len(self.digits)):
                 self.points.append(before)
+                self._signs.append(piece)
             elif level < 0.3 and _width(piece) > _height(piece) and before:
-                continue  # the bar of a 5, lifted off
+                # The bar of a 5, lifted off.
+                self._whole_digits[before - 1] = around([self._whole_digits[before - 1], piece])
             elif not is_crumb or (not before and not self.minus and piece[2] < self.digits[0][0]):
                 self.others += 1
         # A point that touches a digit comes apart from it where only the darkest ink is kept.
@@ -82,6 +113,19 @@ class Shapes:
                 joined.append(piece)
         return joined
 
+    def glyphs(self, text: str) -> list[np.ndarray]:
+        """The ink of each of the text's digits by itself, or nothing if they are not all apart."""
+        if len(self.digits) != len(tall := _tall_marks(text)):
+            return []
+        numbers, found = pieces(self.mask)
+        members = (
+            [at for at, own, _ in found if around([own, place]) == place and own not in self._signs]
+            for mark, place in zip(tall, self._whole_digits)
+            if mark.isdigit()
+        )
+        masks = (cv2.dilate(np.isin(numbers, own).astype(np.uint8), np.ones((3, 3), np.uint8)) for own in members)
+        return [trimmed(self.ink * own) for own in masks]
+
     def _is_slash(self, at: int) -> bool:
         """A straight stroke that leans to the right, and is taller than the digits."""
         others = [_height(own) for own in self.digits if own != self.digits[at]]
@@ -93,7 +137,7 @@ class Shapes:
 
     def misfits(self, text: str) -> int:
         """Marks may touch, so the text may have more of them than the ink shows, where there is the width for it."""
-        tall, width = _tall_marks(text), sum(map(_width, self.digits)) / self.height
+        tall, width = len(_tall_marks(text)), sum(map(_width, self.digits)) / self.height
         point = text.lstrip("-").find(".")
         return sum(
             (
@@ -127,15 +171,16 @@ class Shapes:
         loops -= sum(_LOOPS.get(own, 0) for own in text)
         if len(self.digits) > 1:  # digits touch more often than one of several is crossed out
             return loops > 1 or breadth > 2.2 or (breadth > 1.5 and self._has_a_line_across(piece))
-        return loops > 0 or breadth > 1.4 or (breadth > 1 and self._has_a_line_across(piece))
+        ink = cut(self.mask, piece)
+        if _sticks_out_halfway_up(ink) or _is_slashed(ink) or _is_slashed(ink[:, ::-1]):
+            return True
+        return loops > 0 or breadth > 1.55 or (breadth > 1 and self._has_a_line_across(piece))
 
     def _has_a_line_across(self, piece: Rectangle) -> bool:
         """One that sticks out at both ends, as the strokes of a digit seldom do."""
         ink = cut(self.mask, piece)
-        end = max(3, round(0.1 * _width(piece)))
-        ends = [np.flatnonzero(own.any(1)) for own in (ink[:, :end], ink[:, -end:])]
         thick = cv2.dilate(np.pad(ink, 1), np.ones((3, 1), np.uint8))
         rulers = _rulers(round(0.88 * _width(piece)), _height(piece))
         middle = slice(round(0.3 * len(thick)), round(0.7 * len(thick)))
-        is_thin = all(len(own) < 0.42 * len(ink) for own in ends)
+        is_thin = all(len(own) < 0.42 * len(ink) for own in _ends(ink))
         return is_thin and any(cv2.erode(thick, own, borderValue=0)[middle].any() for own in rulers)
