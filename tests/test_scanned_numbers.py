@@ -94,3 +94,10 @@ def test_a_trace_of_a_minus_is_doubted_and_a_speck_of_dust_is_not():
 
     assert (doubt(2, 0.06), doubt(0.05, 0.24)) == (FAINT, "")
     assert (doubt(0.4, 0.45, level=0.95, before=1), doubt(0.4, 0.45, level=0.95, before=7.5)) == (FAINT, "")
+
+
+def test_a_faint_minus_that_runs_into_the_first_digit_is_doubted():
+    dark = np.zeros((88, 216), np.uint8)
+    cv2.putText(dark, "25", (80, 62), cv2.FONT_HERSHEY_SIMPLEX, 1.6, 200, 2)
+    dark[44:48, 64 : np.flatnonzero(dark[46])[0]] = 50
+    assert draft_number(dark / np.float32(255), dark > 15).doubt == FAINT

@@ -65,7 +65,7 @@ def evened(dark: np.ndarray, mask: np.ndarray) -> tuple[np.ndarray, bool]:
 
 def _has_a_trace_before(dark: np.ndarray, ink: np.ndarray) -> bool:
     """A minus may be too faint to tell from noise at any one point, and still show when averaged along its length."""
-    left, top, _, height = cv2.boundingRect((ink > 0).astype(np.uint8))
+    left, top, _, height = cv2.boundingRect((ink > 0.5).astype(np.uint8))  # without a trace that joins a digit
     before = dark[
         max(SCALE, top) : min(len(dark) - SCALE, top + height), max(SCALE, left - 7 * SCALE) : max(0, left - 4)
     ]
