@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from quizgen.boosting import adaboost, loop
+from quizgen.boosting.approximate import exp, log, sigmoid
 from quizgen.boosting.cuts import Growth, best_cuts, contenders, cuts
-from quizgen.boosting.exact import Q, exp, from_text, log, round_to, sigmoid, vector
+from quizgen.boosting.exact import Q, from_text, round_to, vector
 from quizgen.steps.convention import Convention
 
 # Each loss, written again from its definition.

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from quizgen.boosting import exact
+from quizgen.boosting import approximate, exact
 from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, Undefined, Vector, vector
 from quizgen.boosting.rough import Rough, plain
 
@@ -30,7 +30,7 @@ def _power(base: Any, exponent: Any) -> Any:
         return base**exponent.numerator
     if not base and exponent > 0:
         return ZERO
-    size = exact.exp(exponent * exact.log(abs(base) if is_whole else base))
+    size = approximate.exp(exponent * approximate.log(abs(base) if is_whole else base))
     return -size if base < 0 and exponent.numerator % 2 else size
 
 
@@ -51,7 +51,7 @@ def _operations(exp: Any, ln: Any, **particular: Any) -> dict[str, Callable[...,
 
 
 def _tanh(x: Any) -> Any:
-    return 2 * exact.sigmoid(2 * x) - 1
+    return 2 * approximate.sigmoid(2 * x) - 1
 
 
 def _indicator(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], Q]:
@@ -59,12 +59,12 @@ def _indicator(test: Callable[[Any, Any], bool]) -> Callable[[Any, Any], Q]:
 
 
 _EXACT = _operations(
-    exact.exp,
-    exact.log,
-    log=lambda x, base: exact.simplest(exact.log(x) / exact.log(base)),
-    sqrt=exact.sqrt,
+    approximate.exp,
+    approximate.log,
+    log=lambda x, base: approximate.simplest(approximate.log(x) / approximate.log(base)),
+    sqrt=approximate.sqrt,
     sign=exact.sign,
-    sigmoid=exact.sigmoid,
+    sigmoid=approximate.sigmoid,
     tanh=_tanh,
     min=min,
     max=max,
@@ -93,7 +93,7 @@ def _kept_short(value: Any) -> Any:
     top, bottom = value.numerator.bit_length(), value.denominator.bit_length()
     if top - bottom > _LARGEST_BITS:
         raise Undefined("a number is too large")
-    return value if bottom < _SHORT_BITS else ZERO if bottom - top > _LARGEST_BITS else exact.shorten(value)
+    return value if bottom < _SHORT_BITS else ZERO if bottom - top > _LARGEST_BITS else approximate.shorten(value)
 
 
 class _Point:
@@ -158,7 +158,7 @@ def _over_rows(term: Op, summand: _Worker, point: _Point, _: int) -> Any:
 def evaluate(term: Term, values: Values) -> Numbers:
     """Row by row where a name is a vector, unless a sum takes it in. Raises an ArithmeticError where undefined."""
     point = _Point(values)
-    if exact.FUNCTION_HOOK.get():
+    if approximate.FUNCTION_HOOK.get():
         return _traced(term, values, point.length)
     first = (worker := _worker(term))(point, 0)
     return vector([first, *[worker(point, row) for row in range(1, point.length)]]) if point.is_by_row else first

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from quizgen.boosting.approximate import shorten, simplest
 from quizgen.boosting.batch import Batch, NeedsExact, floats_of
-from quizgen.boosting.exact import NOISE, ZERO, Q, Undefined, shorten, simplest, total, vector
+from quizgen.boosting.exact import NOISE, ZERO, Q, Undefined, total, vector
 
 from .derivatives import derivative
 from .evaluation import evaluate, in_floats
@@ -104,14 +105,15 @@ def minimum(rows: Rows) -> Minimum:
 
 
 def minima(rows: Rows) -> Batch:
-    """Roughly, for rows that hold batches. A loss with a hinge may be level at its least, which takes more care."""
-    if uses(rows.loss, SWITCHES):
-        raise NeedsExact
+    """Roughly, for rows that hold batches."""
     floats, grid = _Floats(rows), np.sort(_GRID)
     best = np.nan_to_num(floats.at(rows.loss, grid[:, None]).sum(axis=-1), nan=np.inf).argmin(axis=0)
     inner = best.clip(1, len(grid) - 2)
-    found = floats.turn(grid[inner - 1], grid[inner + 1], grid[inner], 0, _CUTS[::8])
-    return Batch(np.where(best == inner, found, np.nan))
+    low, high, is_hinged = grid[inner - 1], grid[inner + 1], uses(rows.loss, SWITCHES)
+    if is_hinged and not floats.slope_signs(np.array([low, high])).all():
+        raise NeedsExact  # the loss is level over a long stretch
+    ends = [floats.turn(low, high, grid[inner], past, _CUTS[::8]) for past in range(1 + is_hinged)]
+    return Batch(np.where(best == inner, (ends[0] + ends[-1]) / 2, np.nan))
 
 
 def _settled(rows: Rows, left: float, right: float, falls: bool, rises: bool) -> Q:

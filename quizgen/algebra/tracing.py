@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
 from typing import Any
 
-from quizgen.boosting.exact import FUNCTION_HOOK, ONE, Q, rows, vector
+from quizgen.boosting.approximate import FUNCTION_HOOK
+from quizgen.boosting.exact import ONE, Q, rows, vector
 
 from .evaluation import Values, evaluate
 from .terms import COUNT, Op, Term, names_in, op, rebuilt, substitute

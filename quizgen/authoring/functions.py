@@ -9,7 +9,7 @@ import numpy as np
 
 from quizgen import limits
 from quizgen.algebra.traced import Traced
-from quizgen.boosting import exact
+from quizgen.boosting import approximate, exact
 from quizgen.boosting.batch import Batch
 from quizgen.boosting.choosing import in_order, least, most
 from quizgen.boosting.exact import Numbers, Q, Vector, elementwise, rows, vector
@@ -33,17 +33,19 @@ def power(base: Numbers, exponent: Numbers) -> Numbers:
         return base**exponent
     if isinstance(base, Rough) or isinstance(exponent, Rough):
         result = power(x := plain(base), n := plain(exponent))
-        return moved(result, (base, n * result / x if x else n == 1), (exponent, result * exact.log(x) if x > 0 else 0))
+        return moved(
+            result, (base, n * result / x if x else n == 1), (exponent, result * approximate.log(x) if x > 0 else 0)
+        )
     if abs(exponent) > limits.POWER:
         raise TooLarge(f"a power is beyond ±{limits.POWER}")
     if exponent.denominator != 1:
-        return exact.exp(exact.log(base) * exponent) if base else exact.ZERO ** math.ceil(exponent)
+        return approximate.exp(approximate.log(base) * exponent) if base else exact.ZERO ** math.ceil(exponent)
     if max(abs(base.numerator), base.denominator).bit_length() * abs(exponent) > LARGEST.bit_length() // 2:
         # Such as thirty years of monthly interest: too long to hold exactly, though its value is modest.
-        if base and (log := abs(exact.log(abs(base)) * exponent)) > _LARGEST_LOG:
+        if base and (log := abs(approximate.log(abs(base)) * exponent)) > _LARGEST_LOG:
             # The value itself is long, so it is exact or refused. Far past the limit, it is not even worked out.
             return bounded(base**exponent.numerator if log < 3 * limits.NUMBER_DIGITS else Q(LARGEST))
-        size = exact.exp(exact.log(abs(base)) * exponent) if base else base**exponent.numerator
+        size = approximate.exp(approximate.log(abs(base)) * exponent) if base else base**exponent.numerator
         return -size if base < 0 and exponent % 2 else size
     return bounded(base**exponent.numerator)
 
@@ -86,14 +88,14 @@ def _extreme(pick: Callable[..., Q]) -> Callable[..., Q]:
 HELPERS: dict[str, tuple[Callable[..., Any], str, str]] = {
     "abs": (lambda v: abs(v), "abs(v)", "absolute values"),  # the signature of a built-in is slow to read
     "sign": (exact.sign, "sign(v)", "-1, 0 or 1"),
-    "sqrt": (exact.sqrt, "sqrt(v)", "square roots"),
-    "exp": (exact.exp, "exp(v)", "powers of e"),
-    "log": (exact.log, "log(v)", "natural logs"),
-    "log2": (lambda v: exact.log_to_base(v, 2), "log2(v)", "logs to base 2"),
-    "log10": (lambda v: exact.log_to_base(v, 10), "log10(v)", "logs to base 10"),
-    "cosh": (exact.cosh, "cosh(v)", "hyperbolic cosines"),
-    "sinh": (exact.sinh, "sinh(v)", "hyperbolic sines"),
-    "tanh": (exact.tanh, "tanh(v)", "hyperbolic tangents"),
+    "sqrt": (approximate.sqrt, "sqrt(v)", "square roots"),
+    "exp": (approximate.exp, "exp(v)", "powers of e"),
+    "log": (approximate.log, "log(v)", "natural logs"),
+    "log2": (lambda v: approximate.log_to_base(v, 2), "log2(v)", "logs to base 2"),
+    "log10": (lambda v: approximate.log_to_base(v, 10), "log10(v)", "logs to base 10"),
+    "cosh": (approximate.cosh, "cosh(v)", "hyperbolic cosines"),
+    "sinh": (approximate.sinh, "sinh(v)", "hyperbolic sines"),
+    "tanh": (approximate.tanh, "tanh(v)", "hyperbolic tangents"),
     "floor": (elementwise(lambda item: Q(math.floor(item))), "floor(v)", "rounded down"),
     "ceil": (elementwise(lambda item: Q(math.ceil(item))), "ceil(v)", "rounded up"),
     "round": (_round, "round(v, places)", "rounded half away from zero"),

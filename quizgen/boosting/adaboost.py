@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from .approximate import log, shorten
 from .choosing import are_either
 from .cuts import LEAST_SQUARES, Cut, Features, best_cuts, cuts, weighty
-from .exact import HALF, NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, log, shorten, spread, total, vector, written
+from .exact import HALF, NOISE, ONE, ZERO, Numbers, Q, Undefined, Vector, spread, total, vector, written
 from .trees import Branch, predict
 
 

@@ -1,7 +1,8 @@
 """The losses for insurance claims, whose score is the log of the mean. Poisson, in `losses.py`, is their kin."""
 
+from .approximate import exp, log
 from .choosing import least
-from .exact import ONE, Numbers, Q, Undefined, exp, log, mean, rows, total, written
+from .exact import ONE, Numbers, Q, Undefined, mean, rows, total, written
 
 
 class Tweedie:

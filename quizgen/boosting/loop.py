@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from .approximate import shorten
 from .cuts import LEAST_SQUARES, Features, Growth
-from .exact import ONE, ZERO, Numbers, Q, Vector, shorten, spread, written
+from .exact import ONE, ZERO, Numbers, Q, Vector, spread, written
 from .losses import Loss
 from .trees import Search, Tree, grow, map_leaves, predict
 from .weights import weighted_leaf

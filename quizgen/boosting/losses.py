@@ -2,26 +2,9 @@
 
 from typing import Protocol
 
+from .approximate import exp, log, logit, worked_sigmoid
 from .choosing import are_either, compared, least, most
-from .exact import (
-    HALF,
-    ONE,
-    ZERO,
-    Numbers,
-    Q,
-    Undefined,
-    elementwise,
-    exp,
-    log,
-    logit,
-    mean,
-    quantile,
-    rows,
-    total,
-    worked_sigmoid,
-    writing,
-    written,
-)
+from .exact import HALF, ONE, ZERO, Numbers, Q, Undefined, elementwise, mean, quantile, rows, total, writing, written
 
 
 class Loss(Protocol):

@@ -6,25 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import adaboost, loop
+from .approximate import exp, log, shorten, simplest
 from .cuts import Features, Growth, best_cuts, cuts, weighty
-from .exact import (
-    NOISE,
-    ONE,
-    ZERO,
-    Matrix,
-    Numbers,
-    Q,
-    Undefined,
-    Vector,
-    exp,
-    log,
-    shorten,
-    simplest,
-    spread,
-    total,
-    vector,
-    written,
-)
+from .exact import NOISE, ONE, ZERO, Matrix, Numbers, Q, Undefined, Vector, spread, total, vector, written
 from .trees import Branch, Tree, grow, map_leaves, predict
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from .approximate import FUNCTION_HOOK
 from .batch import FOLLOWING
-from .exact import FUNCTION_HOOK, PEN
+from .exact import PEN
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _KEPT = 32

@@ -3,8 +3,9 @@
 from itertools import accumulate
 from typing import Protocol, runtime_checkable
 
+from .approximate import exp, log, logit
 from .choosing import least
-from .exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, exp, log, logit, spread, total, written
+from .exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, Undefined, Vector, spread, total, written
 from .log_link import Tweedie
 from .losses import Huber, LogLoss, Loss, Poisson, Quantile, Squared
 

@@ -12,7 +12,8 @@ from quizgen.algebra.evaluation import borders, branch, evaluate
 from quizgen.algebra.terms import OVER_ROWS, SWITCHES, Term, op, uses, walk
 from quizgen.algebra.traced import NoFormula
 from quizgen.algebra.tracing import MANY_ROWS, follow, trace
-from quizgen.boosting.exact import Numbers, Q, round_to, rows, shaped_like, simplest
+from quizgen.boosting.approximate import simplest
+from quizgen.boosting.exact import Numbers, Q, round_to, rows, shaped_like
 from quizgen.boosting.rough import Rough, plain
 from quizgen.steps.sentences import tolerance
 

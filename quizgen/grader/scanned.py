@@ -16,7 +16,7 @@ from quizgen.store.forms import ID, NUMBER, TICKS, WORDS
 from quizgen.store.issued import IssuedSet
 from quizgen.store.manifest import Item
 from quizgen.store.record import Review
-from quizgen.store.scans import Crop, Script
+from quizgen.store.scans import Crop, PaperScript
 
 from .grading import score_of
 from .marks import PENDING, REVIEW, Mark, Result
@@ -88,7 +88,7 @@ def needs_confirming(crop: Crop) -> bool:
     return bool(crop.doubt) and crop.kind != WORDS
 
 
-def missing_pages(issued: IssuedSet, script: Script) -> dict[int, set[str]]:
+def missing_pages(issued: IssuedSet, script: PaperScript) -> dict[int, set[str]]:
     """Each page that has not been scanned, with the parts on it."""
     there = {page.page for page in script.pages}
     return {
@@ -99,7 +99,7 @@ def missing_pages(issued: IssuedSet, script: Script) -> dict[int, set[str]]:
 
 
 def with_scans(
-    issued: IssuedSet, result: Result, script: Script, crops: Mapping[str, list[Crop]], settled: set[str]
+    issued: IssuedSet, result: Result, script: PaperScript, crops: Mapping[str, list[Crop]], settled: set[str]
 ) -> Result:
     """The marks with their crops. A part in doubt is pending, unless a person has `settled` it in another way."""
     marks, student = dict(result.marks), result.student.id
@@ -121,7 +121,7 @@ def with_scans(
     return result._replace(marks=marks, score=score_of(marks), status=status, reviews=reviews)
 
 
-def _reasons(script: Script, unconfirmed: list[str], doubts: int, missing: list[int]) -> Iterator[str]:
+def _reasons(script: PaperScript, unconfirmed: list[str], doubts: int, missing: list[int]) -> Iterator[str]:
     if unconfirmed:
         yield f"{count(doubts, 'scanned reading')} to confirm in the console ({', '.join(unconfirmed)})"
     if any(crop.kind == ID and crop.doubt for crop in script.crops):

@@ -17,7 +17,7 @@ from quizgen.store.manifest import Item, Student
 from quizgen.store.overrides import ADJUST, EVERYONE, TOTAL, Override
 from quizgen.store.record import Review, Work
 from quizgen.store.rules import Extension, Lateness, due_for, lateness
-from quizgen.store.scans import Crop, Script
+from quizgen.store.scans import Crop, PaperScript
 
 from .gradebook import hours_text, points_text
 from .grading import Grader, score_of
@@ -44,19 +44,19 @@ class Case(NamedTuple):
     extension: Extension | None
     overridden: dict[str, list[Entry]]  # for each of their overrides, the entries that there were when it was made
     rulings: dict[str, Ruling]  # by `Version.answer_id`
-    scripts: list[Script]  # what was scanned, for each of the entries that stand for that
+    scripts: list[PaperScript]  # what was scanned, for each of the entries that stand for that
 
-    def entry_for(self, script: Script) -> Entry:
+    def entry_for(self, script: PaperScript) -> Entry:
         key = script_key(self.student.id, script)
         return next(own for own in self.entries if own.key == key)
 
-    def typed_over(self, script: Script) -> set[str]:
+    def typed_over(self, script: PaperScript) -> set[str]:
         """The parts whose answers a person has typed in since, which replaces their readings."""
         since = self.entry_for(script).batch
         later = [own for own in self.entries if own.batch > since and not own.scanned]
         return {label for own in later for label, text in own.answers.items() if not is_blank(text)}
 
-    def crops_of(self, issued: IssuedSet, script: Script) -> dict[str, list[Crop]]:
+    def crops_of(self, issued: IssuedSet, script: PaperScript) -> dict[str, list[Crop]]:
         redrawn, typed = self.entry_for(script).redrawn, self.typed_over(script)
         items = (redrawn or self.student.sheets[script.issue - 1]).items
         return {label: own for label, own in checked(issued, items, script.crops).items() if label not in typed}

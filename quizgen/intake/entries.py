@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from quizgen.errors import Place, count, excerpt, listed
 from quizgen.store.issued import IssuedSet
-from quizgen.store.ledger import REVISED, Claim, Entry, Ledger, key_of
+from quizgen.store.ledger import REVISED, Attribution, Entry, Ledger, key_of
 from quizgen.store.manifest import Student, version_letter
 
 from .answer_files import Submission
@@ -65,7 +65,7 @@ class Registrar:
             entry.fault = f"not marked: {cause}"
             entry.concerns = tuple(owner.id for owner in owners) or (excerpt(submission.claimed_student, 200),)
             if not submission.fault and (not owners or self._has_unknown_uploader(submission, entry)):
-                entry.claim = Claim(
+                entry.claim = Attribution(
                     submission.who,
                     submission.hints,
                     submission.uploader,

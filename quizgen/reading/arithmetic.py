@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from quizgen import limits
-from quizgen.boosting import exact
+from quizgen.boosting import approximate, exact
 from quizgen.boosting.exact import Q, from_text
 
 _LARGEST = 10**limits.ANSWER_DIGITS
-_FUNCTIONS = {"ln": exact.log, "log": exact.log, "exp": exact.exp, "sqrt": exact.sqrt}
+_FUNCTIONS = {"ln": approximate.log, "log": approximate.log, "exp": approximate.exp, "sqrt": approximate.sqrt}
 _DEEPEST = 20
 
 
@@ -120,14 +120,16 @@ class _Parser:
 
     def power(self) -> Q:
         if self.take("e"):
-            return _small(exact.exp(self.signed() if self.take("^") else exact.ONE))
+            return _small(approximate.exp(self.signed() if self.take("^") else exact.ONE))
         base = self.atom()
         if not self.take("^"):
             return base
         exponent = self.signed()
         if abs(exponent) > limits.ANSWER_POWER:
             raise Unreadable("a power in it is too large")
-        return _small(base**exponent.numerator if exponent.denominator == 1 else exact.exp(exact.log(base) * exponent))
+        return _small(
+            base**exponent.numerator if exponent.denominator == 1 else approximate.exp(approximate.log(base) * exponent)
+        )
 
     def function(self, name: str) -> Q:
         base = self.atom() if name == "log" and self.take("_") else None
@@ -136,7 +138,7 @@ class _Parser:
         value = _FUNCTIONS[name](self.atom())
         if opening == "#" and self.peek() == "(":
             raise Unreadable(f"it is not clear which number {name} applies to")
-        return value if base is None else value / exact.log(base)
+        return value if base is None else value / approximate.log(base)
 
     def atom(self) -> Q:
         if name := self.take(*_FUNCTIONS):

@@ -20,7 +20,7 @@ class History(NamedTuple):
     versions: list[Version]
 
 
-class Marked(NamedTuple):
+class MarkedAttempts(NamedTuple):
     attempts: list[Attempt]
     standing: Standing
 
@@ -49,7 +49,7 @@ class Marker:
         self.work = work
         self._judges: dict[Reasons, Judge] = {}
         self._histories: dict[str, History] = {}
-        self._marked: dict[str, Marked] = {}
+        self._marked: dict[str, MarkedAttempts] = {}
         self._decided, self._preferred = work.decided, Reasons.NONE
 
     def prefer(self, reasons: Reasons) -> None:
@@ -75,13 +75,13 @@ class Marker:
             self._histories[student.id] = History(case, self.judge().versions(case))
         return self._histories[student.id]
 
-    def marked(self, student: Student) -> Marked:
+    def marked(self, student: Student) -> MarkedAttempts:
         """For scores and verdicts. How much its reasons say is not fixed, so they are not for showing."""
         if student.id not in self._marked:
             self._marked[student.id] = self.explained(student, self._preferred)
         return self._marked[student.id]
 
-    def explained(self, student: Student, reasons: Reasons) -> Marked:
+    def explained(self, student: Student, reasons: Reasons) -> MarkedAttempts:
         judge, case = self.judge(reasons), self.history(student).case
         attempts = judge.attempts(case)
-        return Marked(attempts, judge.standing(case, attempts))
+        return MarkedAttempts(attempts, judge.standing(case, attempts))

@@ -28,7 +28,7 @@ from quizgen.store.sittings import SITTINGS, Sitting, collection_time
 from .address import Address
 from .flushing import Flusher
 from .links import Links
-from .marker import Marked, Marker
+from .marker import MarkedAttempts, Marker
 from .release import Schedule
 from .staff import Staff
 
@@ -213,7 +213,7 @@ class ServedSet:
         if "links" in self.faults:
             self.publish_links()
 
-    async def marked(self, students: Iterable[str] | None = None) -> list[tuple[Student, Marked]]:
+    async def marked(self, students: Iterable[str] | None = None) -> list[tuple[Student, MarkedAttempts]]:
         """Everyone's marks, or some students'. Working them out does not hold up other requests."""
         found, since = [], time.monotonic()
         self.marker.prefer(self.schedule.at(times.now()).reasons)

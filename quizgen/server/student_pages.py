@@ -16,7 +16,7 @@ from quizgen.store.sittings import Draft
 
 from .candidate import Candidate
 from .filling import filled
-from .marker import Marked
+from .marker import MarkedAttempts
 from .queries import queries_in
 from .web import html
 
@@ -157,7 +157,7 @@ def receipt_page(candidate: Candidate, link: str, number: int) -> Response:
     )
 
 
-def standing_of(candidate: Candidate, marked: Marked, number: int) -> Standing:
+def standing_of(candidate: Candidate, marked: MarkedAttempts, number: int) -> Standing:
     """The student's own standing, if this attempt counts, and otherwise what it would earn by itself."""
     if number == marked.standing.outcome.attempt and marked.standing.has_feedback:
         return marked.standing

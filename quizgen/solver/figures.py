@@ -1,6 +1,7 @@
 """The pictures of a run: the fit round by round, or the rows by class; and the loss."""
 
-from quizgen.boosting.exact import Q, Vector, exp, rows, vector
+from quizgen.boosting.approximate import exp
+from quizgen.boosting.exact import Q, Vector, rows, vector
 from quizgen.boosting.rules import are_numbers
 from quizgen.renderer.figures import Figure, fit_figure
 from quizgen.renderer.scatter import SHAPES, scatter_figure

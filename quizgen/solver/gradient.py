@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from quizgen.boosting import loop, weights
-from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, log, spread, total
+from quizgen.boosting.approximate import log
+from quizgen.boosting.exact import ZERO, Numbers, Q, Vector, spread, total
 from quizgen.steps.convention import Convention
 from quizgen.steps.data_sentences import LOG_LINKED, with_exposure
 from quizgen.steps.exposure import show_exposed_start

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from quizgen.boosting import multiclass
-from quizgen.boosting.exact import Matrix, Q, Undefined, Vector, log, spread, total
+from quizgen.boosting.approximate import log
+from quizgen.boosting.exact import Matrix, Q, Undefined, Vector, spread, total
 from quizgen.boosting.multiclass import SoftmaxRound
 from quizgen.steps.convention import Convention
 from quizgen.steps.writer import Writer

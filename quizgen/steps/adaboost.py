@@ -1,8 +1,9 @@
 """AdaBoost: errors, vote weights, stumps and the final vote."""
 
 from quizgen.boosting import adaboost
+from quizgen.boosting.approximate import log
 from quizgen.boosting.cuts import LEAST_SQUARES, Cut, Features, cuts, sides
-from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, Q, Vector, last, log, mean, spread, total, vector, written
+from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, Q, Vector, last, mean, spread, total, vector, written
 from quizgen.boosting.trees import Tree, predict
 
 from . import flaws

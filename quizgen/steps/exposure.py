@@ -1,7 +1,8 @@
 """Counts over unequal times at risk. A score is then the log of a rate, and a row's mean is its exposure times that."""
 
 from quizgen.boosting import weights
-from quizgen.boosting.exact import ONE, Data, Numbers, Q, Vector, exp, log, mean, spread, total, written
+from quizgen.boosting.approximate import exp, log
+from quizgen.boosting.exact import ONE, Data, Numbers, Q, Vector, mean, spread, total, written
 from quizgen.boosting.losses import Poisson
 from quizgen.boosting.rules import Split
 

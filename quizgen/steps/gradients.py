@@ -1,13 +1,7 @@
 """Residuals, and the first and second derivatives of the loss."""
 
-from quizgen.boosting.exact import (
-    ONE,
-    Numbers,
-    Vector,
-    rows,
-    sigmoid,
-    written,
-)
+from quizgen.boosting.approximate import sigmoid
+from quizgen.boosting.exact import ONE, Numbers, Vector, rows, written
 from quizgen.boosting.losses import likelihood
 
 from . import flaws

@@ -2,20 +2,8 @@
 
 from collections.abc import Callable
 
-from quizgen.boosting.exact import (
-    Numbers,
-    Q,
-    Undefined,
-    Vector,
-    exp,
-    log,
-    mean,
-    quantile,
-    sigmoid,
-    spread,
-    total,
-    written,
-)
+from quizgen.boosting.approximate import exp, log, sigmoid
+from quizgen.boosting.exact import Numbers, Q, Undefined, Vector, mean, quantile, spread, total, written
 from quizgen.boosting.losses import Huber
 
 from .convention import Convention

@@ -1,20 +1,8 @@
 """From scores to probabilities and expected counts, and back."""
 
 from quizgen.boosting import loop
-from quizgen.boosting.exact import (
-    HALF,
-    ONE,
-    ZERO,
-    Numbers,
-    OutOfDomain,
-    Q,
-    exp,
-    log,
-    logit,
-    sigmoid,
-    worked_sigmoid,
-    written,
-)
+from quizgen.boosting.approximate import exp, log, logit, sigmoid, worked_sigmoid
+from quizgen.boosting.exact import HALF, ONE, ZERO, Numbers, OutOfDomain, Q, written
 from quizgen.boosting.losses import binary
 
 from . import flaws

@@ -1,6 +1,7 @@
 """How the derivatives of Gamma and Tweedie loss go wrong."""
 
-from quizgen.boosting.exact import Numbers, Q, exp, written
+from quizgen.boosting.approximate import exp
+from quizgen.boosting.exact import Numbers, Q, written
 
 from .convention import Convention
 from .gradients import derivative, hessian, negative_gradient

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from quizgen.boosting.exact import Numbers, Q, elementwise, exp, log, sign, written
+from quizgen.boosting.approximate import exp, log
+from quizgen.boosting.exact import Numbers, Q, elementwise, sign, written
 from quizgen.boosting.losses import likelihood
 
 from .model import Formula

@@ -1,6 +1,7 @@
 """The loss of each row and of a data set, under any of the losses."""
 
-from quizgen.boosting.exact import ONE, Numbers, Q, Vector, log, sigmoid, total, written, written_total
+from quizgen.boosting.approximate import log, sigmoid
+from quizgen.boosting.exact import ONE, Numbers, Q, Vector, total, written, written_total
 from quizgen.boosting.losses import binary, likelihood
 
 from . import flaws

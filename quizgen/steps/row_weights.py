@@ -1,7 +1,8 @@
 """AdaBoost's weights on the rows, from one round to the next."""
 
 from quizgen.boosting import adaboost
-from quizgen.boosting.exact import ONE, Q, Vector, exp, spread, total, vector, written
+from quizgen.boosting.approximate import exp
+from quizgen.boosting.exact import ONE, Q, Vector, spread, total, vector, written
 
 from . import flaws
 from .adaboost import vote_weight, wrong_rows

@@ -1,23 +1,9 @@
 """AdaBoost for several classes, by SAMME. A class is a text or a number."""
 
 from quizgen.boosting import multiclass
+from quizgen.boosting.approximate import exp, log
 from quizgen.boosting.cuts import best_cuts, sides
-from quizgen.boosting.exact import (
-    ONE,
-    Data,
-    Listing,
-    Matrix,
-    Numbers,
-    Q,
-    Vector,
-    exp,
-    log,
-    rows,
-    spread,
-    total,
-    vector,
-    written,
-)
+from quizgen.boosting.exact import ONE, Data, Listing, Matrix, Numbers, Q, Vector, rows, spread, total, vector, written
 from quizgen.boosting.multiclass import ClassCut
 from quizgen.boosting.recall import remembered
 from quizgen.boosting.rules import Split, goes_left, groups_of

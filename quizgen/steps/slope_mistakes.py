@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from quizgen.boosting.exact import Numbers, Q, elementwise, exp, sigmoid, sign, written
+from quizgen.boosting.approximate import exp, sigmoid
+from quizgen.boosting.exact import Numbers, Q, elementwise, sign, written
 
 from .convention import Convention
 from .model import Formula

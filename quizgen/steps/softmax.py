@@ -3,6 +3,7 @@
 import numpy as np
 
 from quizgen.boosting import multiclass
+from quizgen.boosting.approximate import exp, log, logit, worked_sigmoid
 from quizgen.boosting.exact import (
     ONE,
     ZERO,
@@ -14,14 +15,10 @@ from quizgen.boosting.exact import (
     OutOfDomain,
     Q,
     Vector,
-    exp,
-    log,
-    logit,
     mean,
     rows,
     spread,
     total,
-    worked_sigmoid,
     written,
 )
 from quizgen.boosting.multiclass import by_row, curvature_factor

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, mean, rows, sqrt, total, writing, written, written_total
+from quizgen.boosting.approximate import sqrt
+from quizgen.boosting.exact import ONE, ZERO, Numbers, Q, mean, rows, total, writing, written, written_total
 from quizgen.boosting.losses import Squared
 
 from . import flaws

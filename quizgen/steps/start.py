@@ -1,6 +1,7 @@
 """The constant that boosting starts from."""
 
-from quizgen.boosting.exact import ZERO, Q, Vector, exp, log, mean, quantile, total, written
+from quizgen.boosting.approximate import exp, log
+from quizgen.boosting.exact import ZERO, Q, Vector, mean, quantile, total, written
 
 from . import flaws
 from .convention import Convention

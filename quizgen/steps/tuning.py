@@ -3,7 +3,8 @@
 from itertools import accumulate, pairwise
 
 from quizgen import limits
-from quizgen.boosting.exact import ONE, ZERO, OutOfDomain, Q, Undefined, Vector, log, vector
+from quizgen.boosting.approximate import log
+from quizgen.boosting.exact import ONE, ZERO, OutOfDomain, Q, Undefined, Vector, vector
 
 from . import flaws
 from .convention import Convention

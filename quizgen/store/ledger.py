@@ -13,7 +13,7 @@ from .decisions import Decision
 from .ledger_file import LedgerFile
 from .manifest import Item
 from .markings import Marking
-from .scans import ScannedPage, Scans, Script
+from .scans import PaperScript, ScannedPage, Scans
 
 LEDGER = "ledger.sqlite"
 # Whose clock gave a time.
@@ -28,7 +28,7 @@ OVERRIDDEN = "overridden"  # of an override, not an entry: which entries there w
 MARKED = "marked"  # of a written answer, not an entry: what a person decided
 
 
-class Claim(msgspec.Struct, omit_defaults=True, gc=False):
+class Attribution(msgspec.Struct, omit_defaults=True, gc=False):
     """What a submission says about whose it is."""
 
     who: tuple[str, ...] = ()
@@ -76,7 +76,7 @@ class Entry(msgspec.Struct, omit_defaults=True, gc=False):
     sources: tuple[Source, ...] = ()
     fault: str = ""
     concerns: tuple[str, ...] = ()  # the students whom a fault is reported to
-    claim: Claim | None = None  # kept while it matches nobody, since the student may yet be added
+    claim: Attribution | None = None  # kept while it matches nobody, since the student may yet be added
     checksums: tuple[int, ...] = ()  # of the files that a format-1 record made it from
     merged: bool = False
     vouched: bool = True  # false for a file in a pile, where neither a sheet nor a platform shows who sent it
@@ -116,7 +116,7 @@ def key_of(*content: object) -> str:
     return digest(msgspec.json.encode(content, order="sorted"))
 
 
-def script_key(student: str, script: Script) -> str:
+def script_key(student: str, script: PaperScript) -> str:
     return key_of("scanned", student, script.issue, script.version)
 
 

@@ -66,7 +66,7 @@ class Crop(NamedTuple):
     is_certain: bool = False
 
 
-class Script(NamedTuple):
+class PaperScript(NamedTuple):
     """One student's pages of one sheet."""
 
     issue: int
@@ -140,7 +140,7 @@ class Scans:
     def nameless(self) -> list[ScannedPage]:
         return [own for own in self.pages.values() if not (own.fault or self.owner(own) or self.is_aside(own))]
 
-    def scripts(self, student: str) -> list[Script]:
+    def scripts(self, student: str) -> list[PaperScript]:
         """Of several copies of a page, the first that has not been set aside counts."""
         sheets: dict[tuple[int, str], dict[int, list[ScannedPage]]] = {}
         for page in self._held.get(student, {}).values():
@@ -148,7 +148,7 @@ class Scans:
                 sheets.setdefault((page.issue, self.version(page)), {}).setdefault(page.page, []).append(page)
         return [self._script(*sheet, [pages[at] for at in sorted(pages)]) for sheet, pages in sheets.items()]
 
-    def _script(self, issue: int, version: str, copies: list[list[ScannedPage]]) -> Script:
+    def _script(self, issue: int, version: str, copies: list[list[ScannedPage]]) -> PaperScript:
         pages = [first for first, *_ in copies]
         rivals = [other for first, *others in copies for other in others if not _say_the_same(first, other)]
-        return Script(issue, version, pages, rivals, [crop for page in pages for crop in self.crops(page)])
+        return PaperScript(issue, version, pages, rivals, [crop for page in pages for crop in self.crops(page)])

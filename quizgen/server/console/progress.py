@@ -10,7 +10,7 @@ from quizgen.analysis.common_mistakes import CommonMistake, common_mistakes
 from quizgen.analysis.groups import compare_groups
 from quizgen.files.text import natural_order
 from quizgen.grader import gradebook
-from quizgen.server.marker import Marked
+from quizgen.server.marker import MarkedAttempts
 from quizgen.server.served_set import ServedSet
 from quizgen.store.manifest import Student
 
@@ -22,7 +22,7 @@ _MISTAKES = 6
 
 
 class _Analysis(NamedTuple):
-    marked: list[Marked]
+    marked: list[MarkedAttempts]
     mistakes: list[CommonMistake]
     headings: list[str]  # of the roster's columns that sort students into groups
 
@@ -30,14 +30,14 @@ class _Analysis(NamedTuple):
 _analysed: WeakKeyDictionary[ServedSet, _Analysis] = WeakKeyDictionary()
 
 
-def stage_of(served: ServedSet, student: Student, marked: Marked) -> str:
+def stage_of(served: ServedSet, student: Student, marked: MarkedAttempts) -> str:
     if any(own.version.issue == len(student.sheets) for own in marked.attempts):
         return HANDED_IN
     sitting = served.sittings.get(student.id)
     return NOT_OPENED if not sitting or sitting.issue < len(student.sheets) else SAVED if sitting.draft else OPENED
 
 
-def _analysis(served: ServedSet, marked: list[Marked]) -> _Analysis:
+def _analysis(served: ServedSet, marked: list[MarkedAttempts]) -> _Analysis:
     """Worked out again only when somebody's marks have changed."""
     old = _analysed.get(served)
     if not old or len(old.marked) != len(marked) or any(a is not b for a, b in zip(old.marked, marked)):

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from quizgen.files import times
 from quizgen.grader.marks import REVIEW, UNREADABLE
 from quizgen.grader.standing import Attempt
-from quizgen.server.marker import Marked
+from quizgen.server.marker import MarkedAttempts
 from quizgen.server.queries import Query, queries_in
 from quizgen.server.served_set import ServedSet
 from quizgen.server.staff import Member
@@ -37,7 +37,7 @@ class Task(NamedTuple):
         return key_of(self.student.id, self.attempt.version.answer_id(self.part))
 
 
-def tasks_of(served: ServedSet, student: Student, marked: Marked) -> Iterator[Task]:
+def tasks_of(served: ServedSet, student: Student, marked: MarkedAttempts) -> Iterator[Task]:
     """Open queries, and answers that bear on the score."""
     for query in queries_in(served.work.ledger.decided.get(student.id, ())):
         if not query.reply and marked.attempts:

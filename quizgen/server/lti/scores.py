@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from quizgen.files import times
 from quizgen.grader.marks import GRADED, REVIEW
 from quizgen.server.candidate import Candidate
-from quizgen.server.marker import Marked
+from quizgen.server.marker import MarkedAttempts
 from quizgen.server.served_set import ServedSet
 from quizgen.store.history import moments
 from quizgen.store.ledger import SERVER
@@ -40,12 +40,12 @@ def most_points(served: ServedSet) -> float:
     return float(max(served.issued.out_of(own.sheets[-1]) for own in served.students.values()))
 
 
-def _stamp(roll: Roll, account: Account, marked: Marked) -> str:
+def _stamp(roll: Roll, account: Account, marked: MarkedAttempts) -> str:
     result = marked.standing.result
     return f"{result.score} of {result.out_of} to {account.column or roll.courses[account.course].column}"
 
 
-def _state(roll: Roll, who: str, marked: Marked, is_released: bool) -> str:
+def _state(roll: Roll, who: str, marked: MarkedAttempts, is_released: bool) -> str:
     account, result = roll.accounts[who], marked.standing.result
     if result.status == REVIEW:
         return PROVISIONAL

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from quizgen.boosting.exact import ONE, Numbers, Q, Vector, exp, mean, rows, sigmoid
+from quizgen.boosting.approximate import exp, sigmoid
+from quizgen.boosting.exact import ONE, Numbers, Q, Vector, mean, rows
 from quizgen.boosting.losses import LogLoss, Poisson, likelihood
 
 from ..notation import symbol

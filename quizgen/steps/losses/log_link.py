@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from quizgen.boosting.exact import Numbers, Vector, exp
+from quizgen.boosting.approximate import exp
+from quizgen.boosting.exact import Numbers, Vector
 from quizgen.boosting.log_link import Gamma, Tweedie
 
 from ..notation import exact
