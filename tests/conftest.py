@@ -1,7 +1,9 @@
+import compileall
 import gc
 import os
 from contextlib import ExitStack
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -11,6 +13,11 @@ settings.load_profile("seeded")
 # On tables this small the libraries' threads only wait for each other, and take the other tests' core to do it.
 os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 gc.set_threshold(200_000, 20, 100)  # as the command line does
+
+
+def pytest_sessionstart():
+    """Where Python is told to write no bytecode, each command that a test runs would compile quizgen afresh."""
+    compileall.compile_dir(Path(__file__).parents[1] / "quizgen", quiet=2)
 
 
 @pytest.fixture(autouse=True)

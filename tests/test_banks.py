@@ -25,6 +25,7 @@ def test_each_bank_has_its_share_of_tagged_problems():
         assert all(listing.objectives and listing.difficulty for listing in listings)
 
 
+@pytest.mark.sweep
 def test_check_finds_no_error_or_warning():
     assert [
         (found.source, found.error, found.warnings)
@@ -73,6 +74,7 @@ def as_list(tex):
     return re.sub(r" & | \\\\ ", ", ", tex).replace(r"\begin{pmatrix} ", "(").replace(r" \end{pmatrix}", ")")
 
 
+@pytest.mark.sweep
 def test_each_printed_substitution_comes_to_its_printed_result():
     checked = 0
     for problem in load_sources(BANKS).problems:
@@ -129,6 +131,7 @@ def test_ordered_statistics_have_mixed_labels_and_no_two_histories_alike():
 
 
 @pytest.mark.parametrize("bank", BANKS)
+@pytest.mark.sweep
 def test_numbers_that_are_wrong_at_random_are_all_marked(bank):
     """They take the search for slips through every step, as known mistakes do not."""
     folder, choose = quizgen.generate(bank, "set", students=4, seed=bank, formats="md").folder, random.Random(1)

@@ -159,6 +159,7 @@ def test_stepping_through_rounds_shrinks_the_residuals(page, source):
     expect(page.locator(".rounds svg:visible")).to_have_count(3)
 
 
+@pytest.mark.sweep
 def test_every_built_in_problem_fits_a_phone(page, every_problem):
     for kind in (every_problem.key, every_problem.worksheet):
         visit(page, write(f"{kind.__name__}.html", kind("s001")))
@@ -166,6 +167,7 @@ def test_every_built_in_problem_fits_a_phone(page, every_problem):
     assert page.locator("svg polyline").count() == 0, "a worksheet shows no fitted curve"
 
 
+@pytest.mark.sweep
 def test_every_kind_of_page_and_part_is_usable_on_a_phone(page):
     """axe-core takes minutes on all the banks, so these stand for every layout."""
     sources = ["tuning/given-trees", "losses/log-loss-round", "concepts/find-the-mistake", write("kinds.yaml", KINDS)]
@@ -191,6 +193,7 @@ def test_figures_show_in_the_dark_and_paper_stays_light(page):
     assert max(ink.evaluate_all(brightness)) < 110 and min(ground.evaluate_all(brightness)) > 250
 
 
+@pytest.mark.sweep
 def test_no_printed_page_of_a_key_starts_with_an_answers_box(page):
     visit(page, next(quizgen.generate(["stumps", "losses", "xgboost"], "set", seed="s").folder.glob("keys/*")))
     for paper in ("A4", "Letter"):

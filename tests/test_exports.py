@@ -108,6 +108,7 @@ def test_both_accept_what_follows_from_rounding_each_step():
         assert (moodle_marks(blank, typed)[0], canvas_pays(item, typed)) == (right, right)
 
 
+@pytest.mark.sweep
 def test_every_built_in_problem_exports_with_its_key_paid_and_its_mistakes_not():
     each = 2
     cloze = [question for question in moodle_questions(BANKS, variants=each) if question.get("type") == "cloze"]

@@ -33,6 +33,7 @@ def test_one_constant_in_every_box_carries_nothing():
     assert [mark.points for mark in marks] == [0] * 3
 
 
+@pytest.mark.sweep
 def test_bluffs_and_guesses_earn_next_to_nothing():
     total = Counter()
     for source in BUILT_IN[::3]:

@@ -44,6 +44,7 @@ def test_the_key_has_the_answers_and_the_sheet_does_not_and_both_are_reproducibl
     assert snapshot(quizgen.generate(template, "b", formats="pdf", seed="s").folder) == snapshot(folder)
 
 
+@pytest.mark.sweep
 def test_every_built_in_problem_is_typeset_and_no_answers_box_is_stranded(every_problem):
     for page in (every_problem.worksheet, every_problem.key):
         text = "".join(texts(BytesIO(page("s001", "pdf"))))
@@ -77,6 +78,7 @@ def test_without_the_extra_the_message_gives_the_install_command(monkeypatch):
 
 
 @pytest.mark.parametrize("dialect", ["markdown", "gfm+tex_math_dollars"])
+@pytest.mark.sweep
 def test_pandoc_reads_every_formula_and_table(every_problem, dialect):
     pandoc = [program("pandoc"), "--fail-if-warnings"]
     for page in (every_problem.worksheet, every_problem.key):
@@ -89,6 +91,7 @@ def test_pandoc_reads_every_formula_and_table(every_problem, dialect):
         assert not [word for word in words if any(sign in word for sign in "$|\\*")]
 
 
+@pytest.mark.sweep
 def test_a_handout_has_figures_and_no_student_and_latex_compiles_it_for_every_bank():
     for tool in ("pdflatex", "rsvg-convert"):
         program(tool)

@@ -94,6 +94,7 @@ def answers_to(variant, part, check, random):
 
 
 @pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+@pytest.mark.sweep
 def test_practice_gives_the_graders_verdict_and_names(tab):
     """Only the grader infers one-off slips, which change no verdict of a part alone."""
     sources = [*catalog.banks(), write("kinds.yaml", KINDS)]

@@ -47,6 +47,7 @@ def dealt(request):
     return *sheets_of(request.param, 4, "reasons"), request.param
 
 
+@pytest.mark.sweep
 def test_extreme_answers_are_marked_like_any_others(dealt):
     problem, sheets, source = dealt
     choose = random.Random(source)

@@ -72,6 +72,7 @@ def test_a_copier_is_listed_for_the_instructor_only():
     assert not any(b"ookalike" in page or (b"s021" in page and "s021" not in name) for name, page in feedback.items())
 
 
+@pytest.mark.sweep
 def test_in_simulation_copiers_are_found_and_honest_classes_are_left_alone():
     issued, dealt = deal_class(FIVE, 300, "s")
     results, sources = class_with_copiers(issued, dealt, 0, copiers=20)

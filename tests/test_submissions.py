@@ -262,6 +262,7 @@ def test_a_bad_roster(text, line, words):
     assert (caught.value.file, caught.value.line) == ("roster.csv", line)
 
 
+@pytest.mark.sweep
 def test_mangled_files_give_grades_or_a_clear_error(folder):
     choose, outcomes = random.Random(0), set()
     rows = [HEADER, ["007", *UPDATE_KEY], ["AB12", *SLIP]]

@@ -119,6 +119,7 @@ def test_plain_arithmetic_shows_its_working_in_any_subject():
     assert list(map(exact, items(folder)[0]["answers"])) == [5, 2]
 
 
+@pytest.mark.sweep
 def test_a_mangled_template_gives_a_set_or_a_clear_error():
     choose = random.Random(0)
     files = [*sorted(FIVE.iterdir()), *sorted((ROOT / "banks").rglob("*.yaml"))]
