@@ -9,13 +9,13 @@ import numpy as np
 from .batch import EQUAL, Batch, floats_of
 
 
-def compared(value: Any, other: Any, below: Any, equal: Any, above: Any) -> Any:
-    """One of three numbers, by how a value stands to another."""
-    if type(value) is not Batch and type(other) is not Batch:
-        return above if value > other else below if value < other else equal
-    gap = floats_of(value) - floats_of(other)
-    level = np.where(gap < -EQUAL, floats_of(below), floats_of(equal) + 0 * gap)  # a NaN stays one
-    return Batch(np.where(gap > EQUAL, floats_of(above), level))
+def by_sign(value: Any, negative: Any, zero: Any, positive: Any) -> Any:
+    """One of three numbers, by the sign of a value."""
+    if type(value) is not Batch:
+        return positive if value > 0 else negative if value < 0 else zero
+    floats = value.floats
+    rest = np.where(floats < -EQUAL, floats_of(negative), floats_of(zero) + 0 * floats)  # a NaN stays one
+    return Batch(np.where(floats > EQUAL, floats_of(positive), rest))
 
 
 def least(items: Sequence[Any]) -> Any:

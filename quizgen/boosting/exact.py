@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeAlias
 
 import numpy as np
 
-from .choosing import compared, in_order
+from .choosing import by_sign, in_order
 
 if TYPE_CHECKING:  # quicktions has no type hints, and is a drop-in for this
     from fractions import Fraction
@@ -180,4 +180,4 @@ def round_to(value: Q, places: int) -> Q:
 
 @elementwise
 def sign(value: Q) -> Q:
-    return compared(value, 0, -ONE, ZERO, ONE)
+    return by_sign(value, -ONE, ZERO, ONE)

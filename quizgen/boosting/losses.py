@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from .approximate import exp, log, logit, worked_sigmoid
-from .choosing import are_either, compared, least, most
+from .choosing import are_either, by_sign, least, most
 from .exact import HALF, ONE, ZERO, Numbers, Q, Undefined, elementwise, mean, quantile, rows, total, writing, written
 
 
@@ -60,7 +60,7 @@ class Quantile:
         self.q, self.rule = q, rule
         above, below = q * weight, (q - 1) * weight
         corner = {"zero": ZERO, "positive": above, "negative": below}[at_zero]
-        self._slope = elementwise(lambda r: compared(r, 0, below, corner, above))
+        self._slope = elementwise(lambda r: by_sign(r, below, corner, above))
 
     def value(self, y: Numbers, F: Numbers) -> Numbers:
         return (y - F) * self._slope(y - F)

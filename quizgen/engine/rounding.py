@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from quizgen.boosting.exact import PEN, ZERO, Numbers, Q, round_to, rows
+from quizgen.boosting.exact import ZERO, Numbers, Q, round_to, rows, using_pen
 from quizgen.boosting.rough import Rough, plain
 from quizgen.steps.sentences import tolerance
 
@@ -39,9 +39,7 @@ class Range(NamedTuple):
         if (gap := abs(value - self.centre)) <= self.margin:
             return True
         return (
-            10**places % value.denominator != 0
-            and gap - self.margin <= tolerance(places)
-            and (self.holds(round_to(value, places)))
+            is_inexact(value, places) and gap - self.margin <= tolerance(places) and self.holds(round_to(value, places))
         )
 
 
@@ -119,13 +117,10 @@ class _Paper:
         self._latest = ""  # an answer is not written down until a step follows it
 
     def answer(self, nodes: Sequence[Node]) -> list[Q] | None:
-        token = PEN.set(self.pen)
-        try:
+        with using_pen(self.pen):
             for node in nodes:
                 if node.name not in self._results:
                     self._results[node.name] = self._work(node)
-        finally:
-            PEN.reset(token)
         value, right = self._results[nodes[-1].name], self.working.values[nodes[-1].name]
         return items if is_numeric(value) and len(items := rows(value)) == len(rows(right)) else None
 
@@ -153,16 +148,16 @@ class Rooms:
     def __init__(self, working: Working, also_inexact: Collection[Q] = ()) -> None:
         self.working, places = working, working.places
         self._nudged = nudged = set[Q]()
-        scale, half = 10**places, float(tolerance(places))
+        half = float(tolerance(places))
 
         def nudge(number: Any) -> Any:
-            exact = number.exact if (is_rough := type(number) is Rough) else number
-            if not (scale % exact.denominator or (also_inexact and abs(exact) in also_inexact)):
+            exact = plain(number)
+            if not (is_inexact(exact, places) or (also_inexact and abs(exact) in also_inexact)):
                 return number
             # A number is rounded the same way wherever it is written, and with either sign.
             nudged.add(size := abs(exact))
             move = {size: half if exact.numerator > 0 else -half}
-            return Rough(exact, number.moves | move if is_rough else move)
+            return Rough(exact, number.moves | move if type(number) is Rough else move)
 
         self._rough = _Paper(working, nudge, choose_again=False)
 
